@@ -224,7 +224,8 @@ spec:
             properties:
               approve:
                 description: "Approves a major upgrade or a move to another bucket.\
-                  \ Both stop the database and begin a new archive."
+                  \ An upgrade stops the database and begins a new archive; a move\
+                  \ does neither."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -264,6 +265,34 @@ spec:
                     - "Off"
                     - "Required"
                     type: "string"
+                  keep:
+                    description: "The base backups that stay beyond retentionPolicy,\
+                      \ each with the WAL that makes it consistent."
+                    properties:
+                      daily:
+                        description: "For so many days, the first base backup of each."
+                        maximum: 366.0
+                        minimum: 0.0
+                        type: "integer"
+                      monthly:
+                        description: "For so many months, the first base backup of\
+                          \ each."
+                        maximum: 240.0
+                        minimum: 0.0
+                        type: "integer"
+                      weekly:
+                        description: "For so many weeks from Monday, the first base\
+                          \ backup of each."
+                        maximum: 260.0
+                        minimum: 0.0
+                        type: "integer"
+                      yearly:
+                        description: "For so many years, the first base backup of\
+                          \ each."
+                        maximum: 100.0
+                        minimum: 0.0
+                        type: "integer"
+                    type: "object"
                   method:
                     description: "plugin (the default): Barman Cloud to the object\
                       \ store. volumeSnapshot: CSI snapshots."
@@ -636,6 +665,389 @@ spec:
                     x-kubernetes-list-map-keys:
                     - "name"
                     x-kubernetes-list-type: "map"
+                  vault:
+                    description: "A second store, which gets a checked copy of every\
+                      \ backup."
+                    properties:
+                      keep:
+                        description: "The base backups that stay in the vault beyond\
+                          \ that. By default, backup.keep."
+                        properties:
+                          daily:
+                            description: "For so many days, the first base backup\
+                              \ of each."
+                            maximum: 366.0
+                            minimum: 0.0
+                            type: "integer"
+                          monthly:
+                            description: "For so many months, the first base backup\
+                              \ of each."
+                            maximum: 240.0
+                            minimum: 0.0
+                            type: "integer"
+                          weekly:
+                            description: "For so many weeks from Monday, the first\
+                              \ base backup of each."
+                            maximum: 260.0
+                            minimum: 0.0
+                            type: "integer"
+                          yearly:
+                            description: "For so many years, the first base backup\
+                              \ of each."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                      maxSize:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The most that one archive may have in the vault.\
+                          \ By default the size of the database's volumes, times 50\
+                          \ plus two for each day of history and one for each kept\
+                          \ backup."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                      objectStore:
+                        description: "The store. /<tenant>/<environment> is appended\
+                          \ to its path. Its keys never enter a tenant's namespace."
+                        properties:
+                          azureCredentials:
+                            description: "Credentials for Azure Blob Storage."
+                            properties:
+                              connectionString:
+                                description: "A connection string."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromAzureAD:
+                                description: "True uses the pod's Azure AD identity\
+                                  \ in place of keys."
+                                type: "boolean"
+                              storageAccount:
+                                description: "The storage account."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageKey:
+                                description: "The account's key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageSasToken:
+                                description: "A shared access signature."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              useDefaultAzureCredentials:
+                                description: "True uses Azure's default credential\
+                                  \ chain."
+                                type: "boolean"
+                            type: "object"
+                          data:
+                            description: "How base backups are stored."
+                            properties:
+                              compression:
+                                description: "By default snappy, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              immediateCheckpoint:
+                                description: "True starts a backup without waiting\
+                                  \ for a spread checkpoint. By default true, or false\
+                                  \ for a database from release 0.1.0."
+                                type: "boolean"
+                              jobs:
+                                description: "How many uploads run at once."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                          destinationPath:
+                            description: "The bucket and path, such as s3://backups/tenants."
+                            maxLength: 512
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write a URL without credentials, such as s3://backups/tenants"
+                              rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                          endpointCA:
+                            description: "The certificate authority of that address."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          endpointURL:
+                            description: "The store's address, unless it is the provider's\
+                              \ own."
+                            maxLength: 253
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write an http or https URL without credentials,\
+                                \ such as https://s3.example.com"
+                              rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                          googleCredentials:
+                            description: "Credentials for Google Cloud Storage."
+                            properties:
+                              applicationCredentials:
+                                description: "A service account's JSON key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              gkeEnvironment:
+                                description: "True uses GKE workload identity in place\
+                                  \ of a key."
+                                type: "boolean"
+                            type: "object"
+                          historyTags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for history files."
+                            maxProperties: 64
+                            type: "object"
+                          s3Credentials:
+                            description: "Credentials for S3."
+                            properties:
+                              accessKeyId:
+                                description: "The access key's ID."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromIAMRole:
+                                description: "True uses the pod's IAM role in place\
+                                  \ of keys."
+                                type: "boolean"
+                              region:
+                                description: "The region."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              secretAccessKey:
+                                description: "The secret access key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              sessionToken:
+                                description: "A session token."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                            type: "object"
+                          tags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for backups and WAL."
+                            maxProperties: 64
+                            type: "object"
+                          wal:
+                            description: "How WAL is stored."
+                            properties:
+                              compression:
+                                description: "By default zstd, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                - "xz"
+                                - "zstd"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              maxParallel:
+                                description: "How many WAL segments are archived or\
+                                  \ restored in parallel."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                        required:
+                        - "destinationPath"
+                        type: "object"
+                      retentionPolicy:
+                        description: "How far back the vault can restore. By default,\
+                          \ backup.retentionPolicy."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a number of days, weeks or months, such\
+                            \ as 30d, 4w or 6m"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                    type: "object"
                   volumeSnapshot:
                     description: "Settings of the method volumeSnapshot."
                     properties:
@@ -1303,6 +1715,13 @@ spec:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+              location:
+                description: "Vault or ObjectStore reads only that location. By default,\
+                  \ whichever has what is asked for, beginning with backup.objectStore."
+                enum:
+                - "ObjectStore"
+                - "Vault"
+                type: "string"
               query:
                 description: "One statement that must return true. It runs read-only,\
                   \ as the database's owner. Without it, every database must accept\
@@ -1771,6 +2190,417 @@ spec:
                 maximum: 2.147483647E9
                 minimum: -2.147483648E9
                 type: "integer"
+              locations:
+                description: "The other places where the folder is: a vault, and the\
+                  \ two ends of a move."
+                items:
+                  properties:
+                    drainUntil:
+                      description: "Until when files that still arrive in a Former\
+                        \ location are copied to the first store."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                        rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                    eraseAfter:
+                      description: "When a Former location is erased. Without it,\
+                        \ it is erased with the archive."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                        rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                    maxSize:
+                      anyOf:
+                      - type: "integer"
+                      - type: "string"
+                      description: "The most that is copied into a vault's folder."
+                      maxLength: 32
+                      minimum: 0.0
+                      pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                      x-kubernetes-int-or-string: true
+                    objectStore:
+                      description: "The object store. Its Secrets are in the operator's\
+                        \ namespace."
+                      properties:
+                        azureCredentials:
+                          description: "Credentials for Azure Blob Storage."
+                          properties:
+                            connectionString:
+                              description: "A connection string."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            inheritFromAzureAD:
+                              description: "True uses the pod's Azure AD identity\
+                                \ in place of keys."
+                              type: "boolean"
+                            storageAccount:
+                              description: "The storage account."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            storageKey:
+                              description: "The account's key."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            storageSasToken:
+                              description: "A shared access signature."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            useDefaultAzureCredentials:
+                              description: "True uses Azure's default credential chain."
+                              type: "boolean"
+                          type: "object"
+                        data:
+                          description: "How base backups are stored."
+                          properties:
+                            compression:
+                              description: "By default snappy, or none for a database\
+                                \ from release 0.1.0."
+                              enum:
+                              - "none"
+                              - "bzip2"
+                              - "gzip"
+                              - "lz4"
+                              - "snappy"
+                              maxLength: 6
+                              type: "string"
+                            encryption:
+                              description: "Server-side encryption. By default, the\
+                                \ bucket's."
+                              enum:
+                              - "AES256"
+                              - "aws:kms"
+                              maxLength: 7
+                              type: "string"
+                            immediateCheckpoint:
+                              description: "True starts a backup without waiting for\
+                                \ a spread checkpoint. By default true, or false for\
+                                \ a database from release 0.1.0."
+                              type: "boolean"
+                            jobs:
+                              description: "How many uploads run at once."
+                              maximum: 2.147483647E9
+                              minimum: 1.0
+                              type: "integer"
+                          type: "object"
+                        destinationPath:
+                          description: "The bucket and path, such as s3://backups/tenants."
+                          maxLength: 512
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a URL without credentials, such as s3://backups/tenants"
+                            rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                        endpointCA:
+                          description: "The certificate authority of that address."
+                          properties:
+                            key:
+                              description: "The key in the Secret."
+                              maxLength: 253
+                              pattern: "^[-._a-zA-Z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "The Secret's name. For an objectStore\
+                                \ or an import it is looked up in the operator's namespace,\
+                                \ with {tenant} and {environment} replaced."
+                              maxLength: 200
+                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                              type: "string"
+                          required:
+                          - "key"
+                          - "name"
+                          type: "object"
+                        endpointURL:
+                          description: "The store's address, unless it is the provider's\
+                            \ own."
+                          maxLength: 253
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write an http or https URL without credentials,\
+                              \ such as https://s3.example.com"
+                            rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                        googleCredentials:
+                          description: "Credentials for Google Cloud Storage."
+                          properties:
+                            applicationCredentials:
+                              description: "A service account's JSON key."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            gkeEnvironment:
+                              description: "True uses GKE workload identity in place\
+                                \ of a key."
+                              type: "boolean"
+                          type: "object"
+                        historyTags:
+                          additionalProperties:
+                            maxLength: 253
+                            type: "string"
+                          description: "Tags for history files."
+                          maxProperties: 64
+                          type: "object"
+                        s3Credentials:
+                          description: "Credentials for S3."
+                          properties:
+                            accessKeyId:
+                              description: "The access key's ID."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            inheritFromIAMRole:
+                              description: "True uses the pod's IAM role in place\
+                                \ of keys."
+                              type: "boolean"
+                            region:
+                              description: "The region."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            secretAccessKey:
+                              description: "The secret access key."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            sessionToken:
+                              description: "A session token."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                          type: "object"
+                        tags:
+                          additionalProperties:
+                            maxLength: 253
+                            type: "string"
+                          description: "Tags for backups and WAL."
+                          maxProperties: 64
+                          type: "object"
+                        wal:
+                          description: "How WAL is stored."
+                          properties:
+                            compression:
+                              description: "By default zstd, or none for a database\
+                                \ from release 0.1.0."
+                              enum:
+                              - "none"
+                              - "bzip2"
+                              - "gzip"
+                              - "lz4"
+                              - "snappy"
+                              - "xz"
+                              - "zstd"
+                              maxLength: 6
+                              type: "string"
+                            encryption:
+                              description: "Server-side encryption. By default, the\
+                                \ bucket's."
+                              enum:
+                              - "AES256"
+                              - "aws:kms"
+                              maxLength: 7
+                              type: "string"
+                            maxParallel:
+                              description: "How many WAL segments are archived or\
+                                \ restored in parallel."
+                              maximum: 2.147483647E9
+                              minimum: 1.0
+                              type: "integer"
+                          type: "object"
+                      required:
+                      - "destinationPath"
+                      type: "object"
+                    retention:
+                      description: "A vault's retention."
+                      properties:
+                        keep:
+                          description: "The base backups that stay beyond that."
+                          properties:
+                            daily:
+                              description: "For so many days, the first base backup\
+                                \ of each."
+                              maximum: 366.0
+                              minimum: 0.0
+                              type: "integer"
+                            monthly:
+                              description: "For so many months, the first base backup\
+                                \ of each."
+                              maximum: 240.0
+                              minimum: 0.0
+                              type: "integer"
+                            weekly:
+                              description: "For so many weeks from Monday, the first\
+                                \ base backup of each."
+                              maximum: 260.0
+                              minimum: 0.0
+                              type: "integer"
+                            yearly:
+                              description: "For so many years, the first base backup\
+                                \ of each."
+                              maximum: 100.0
+                              minimum: 0.0
+                              type: "integer"
+                          type: "object"
+                        retentionPolicy:
+                          description: "How far back every point in time can be restored.\
+                            \ Without it nothing expires."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a number of days, weeks or months, such\
+                              \ as 30d, 4w or 6m"
+                            rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                      type: "object"
+                    role:
+                      description: "Vault; Next while a move copies to it; or Former,\
+                        \ once nothing is written to it any more."
+                      enum:
+                      - "Former"
+                      - "Next"
+                      - "Vault"
+                      type: "string"
+                    since:
+                      description: "Since when it has had this role."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                        rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  required:
+                  - "objectStore"
+                  - "role"
+                  - "since"
+                  type: "object"
+                maxItems: 8
+                type: "array"
               lostAt:
                 description: "When the operator found that the Cluster was deleted\
                   \ without passing the gate."
@@ -1782,6 +2612,60 @@ spec:
                 - "plugin"
                 - "volumeSnapshot"
                 type: "string"
+              move:
+                description: "A move to another bucket that is under way or has failed."
+                properties:
+                  effectiveAt:
+                    description: "When this step's change of the ObjectStore has reached\
+                      \ the archiver."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  failure:
+                    description: "Why the move failed."
+                    maxLength: 4096
+                    type: "string"
+                  from:
+                    description: "The store that the archive leaves."
+                    maxLength: 4096
+                    type: "string"
+                  keepBackupsFor:
+                    description: "The deletion.keepBackupsFor that dates the location\
+                      \ that is left."
+                    maxLength: 253
+                    type: "string"
+                  leavesAdoptedFolder:
+                    description: "True if the archive leaves the folder that it was\
+                      \ adopted with."
+                    type: "boolean"
+                  since:
+                    description: "When the step began."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  step:
+                    description: "Copying; Pausing while the last WAL is copied; Proving\
+                      \ that the database can write there; or Failed."
+                    enum:
+                    - "Copying"
+                    - "Failed"
+                    - "Pausing"
+                    - "Proving"
+                    type: "string"
+                  to:
+                    description: "The store that it moves to."
+                    maxLength: 4096
+                    type: "string"
+                required:
+                - "from"
+                - "since"
+                - "step"
+                - "to"
+                type: "object"
               namespace:
                 description: "The Cluster's namespace."
                 maxLength: 253
@@ -2568,6 +3452,14 @@ spec:
                         - "password"
                         - "user"
                         type: "object"
+                      location:
+                        description: "Vault or ObjectStore reads only that location.\
+                          \ By default, whichever has what is asked for, beginning\
+                          \ with backup.objectStore."
+                        enum:
+                        - "ObjectStore"
+                        - "Vault"
+                        type: "string"
                       replaces:
                         description: "The UID of the Cluster to replace. A drill tests\
                           \ the restore first; then the deletion gate removes that\
@@ -2595,9 +3487,11 @@ spec:
                       rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                    - message: "only an archive has locations: leave location out"
+                      rule: "!has(self.location) || has(self.archive) || has(self.environment)"
                   sameCluster:
                     description: "True if nothing was restored: that archive's Cluster\
-                      \ was upgraded, or moved to another bucket."
+                      \ went on with this one, as after an upgrade."
                     type: "boolean"
                   targetTime:
                     description: "The point in time that it was restored to."
@@ -2816,6 +3710,47 @@ spec:
                 - "keepVolumesFor"
                 - "since"
                 - "volumes"
+                type: "object"
+              retention:
+                description: "The first store's retention, where backup.keep is or\
+                  \ was set."
+                properties:
+                  keep:
+                    description: "The base backups that stay beyond that."
+                    properties:
+                      daily:
+                        description: "For so many days, the first base backup of each."
+                        maximum: 366.0
+                        minimum: 0.0
+                        type: "integer"
+                      monthly:
+                        description: "For so many months, the first base backup of\
+                          \ each."
+                        maximum: 240.0
+                        minimum: 0.0
+                        type: "integer"
+                      weekly:
+                        description: "For so many weeks from Monday, the first base\
+                          \ backup of each."
+                        maximum: 260.0
+                        minimum: 0.0
+                        type: "integer"
+                      yearly:
+                        description: "For so many years, the first base backup of\
+                          \ each."
+                        maximum: 100.0
+                        minimum: 0.0
+                        type: "integer"
+                    type: "object"
+                  retentionPolicy:
+                    description: "How far back every point in time can be restored.\
+                      \ Without it nothing expires."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of days, weeks or months, such as 30d,\
+                        \ 4w or 6m"
+                      rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                 type: "object"
               seal:
                 description: "Set by the deletion gate: the backup that it relied\
@@ -3122,6 +4057,7 @@ spec:
                       - "Drill"
                       - "Dump"
                       - "Erase"
+                      - "EraseLocation"
                       - "Hold"
                       - "Import"
                       - "Release"
@@ -3229,6 +4165,7 @@ spec:
                     - "InUse"
                     - "InspectionOff"
                     - "InvalidDate"
+                    - "Kept"
                     - "OtherInstallation"
                     - "SharedBackups"
                     - "SoftDeleted"
@@ -3336,6 +4273,25 @@ spec:
                         description: "The size of all base backups and WAL."
                         format: "int64"
                         type: "integer"
+                      kept:
+                        description: "The base backups that a keep mark holds without\
+                          \ later WAL, oldest first."
+                        items:
+                          properties:
+                            id:
+                              description: "Its ID in the store."
+                              maxLength: 253
+                              type: "string"
+                            time:
+                              description: "The targetTime that restores it."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "id"
+                          - "time"
+                          type: "object"
+                        maxItems: 1000
+                        type: "array"
                       lastWAL:
                         description: "The newest segment ever seen at the end of gapless\
                           \ WAL. An earlier segment that is missing is lost, not late."
@@ -3501,6 +4457,479 @@ spec:
                 - "at"
                 - "verdict"
                 type: "object"
+              locations:
+                description: "The state of each entry of spec.locations."
+                items:
+                  properties:
+                    copy:
+                      description: "How far the workers have copied."
+                      properties:
+                        at:
+                          description: "When this was written. While nothing but WAL\
+                            \ arrives, that is every ten minutes."
+                          maxLength: 253
+                          type: "string"
+                        copiedUpTo:
+                          description: "All that was stored before this time has been\
+                            \ copied, except damaged files."
+                          maxLength: 253
+                          type: "string"
+                        damage:
+                          description: "The files that failed their check and were\
+                            \ not copied, newest first."
+                          items:
+                            properties:
+                              conflict:
+                                description: "True if the copy has another file of\
+                                  \ that name, so that either may be the forged one."
+                                type: "boolean"
+                              file:
+                                description: "The file, within the folder."
+                                maxLength: 253
+                                type: "string"
+                              foundAt:
+                                description: "When that was found."
+                                maxLength: 253
+                                type: "string"
+                              problem:
+                                description: "What is wrong with it."
+                                maxLength: 4096
+                                type: "string"
+                            required:
+                            - "file"
+                            - "foundAt"
+                            - "problem"
+                            type: "object"
+                          maxItems: 16
+                          type: "array"
+                        newestBackup:
+                          description: "The newest base backup that has been copied\
+                            \ with its WAL."
+                          maxLength: 253
+                          type: "string"
+                        problem:
+                          description: "Why the copy does not advance."
+                          maxLength: 4096
+                          type: "string"
+                      required:
+                      - "at"
+                      type: "object"
+                    expiry:
+                      description: "The state of a Former location's erasure."
+                      properties:
+                        eraseAfter:
+                          description: "The spec.eraseAfter that this status describes."
+                          maxLength: 253
+                          type: "string"
+                        erasesAt:
+                          description: "When the erasure begins: at eraseAfter, or\
+                            \ at the end of the warning period if that is later."
+                          maxLength: 253
+                          type: "string"
+                        message:
+                          description: "The reason in words, and what to do about\
+                            \ it."
+                          maxLength: 4096
+                          type: "string"
+                        reason:
+                          description: "What the erasure waits for."
+                          enum:
+                          - "DatabaseRemains"
+                          - "Erasing"
+                          - "EvidenceUnavailable"
+                          - "FilesNotFound"
+                          - "Held"
+                          - "InUse"
+                          - "InspectionOff"
+                          - "InvalidDate"
+                          - "Kept"
+                          - "OtherInstallation"
+                          - "SharedBackups"
+                          - "SoftDeleted"
+                          - "StillWritten"
+                          - "StoreRefused"
+                          - "SuccessorUnproven"
+                          type: "string"
+                        uid:
+                          description: "The archive's UID. A recreated archive gets\
+                            \ a new warning."
+                          maxLength: 253
+                          type: "string"
+                        warnedAt:
+                          description: "When the last warning was given."
+                          maxLength: 253
+                          type: "string"
+                      required:
+                      - "eraseAfter"
+                      - "uid"
+                      type: "object"
+                    inspection:
+                      description: "What the operator found there."
+                      properties:
+                        answered:
+                          description: "Digests of the restores and drills that have\
+                            \ had their inspection, newest first."
+                          items:
+                            maxLength: 253
+                            type: "string"
+                          maxItems: 64
+                          type: "array"
+                        at:
+                          description: "When the last inspection ended."
+                          maxLength: 253
+                          type: "string"
+                        cause:
+                          description: "Why the store could not be read."
+                          maxLength: 4096
+                          type: "string"
+                        contents:
+                          description: "What the last successful inspection found.\
+                            \ Once this is set, the verdict is authoritative."
+                          properties:
+                            baseBackups:
+                              description: "The newest base backups, oldest first."
+                              items:
+                                properties:
+                                  bytes:
+                                    description: "Its size in the store."
+                                    format: "int64"
+                                    type: "integer"
+                                  endedAt:
+                                    description: "When it ended."
+                                    maxLength: 253
+                                    type: "string"
+                                  id:
+                                    description: "Its ID in the store, or its snapshot's\
+                                      \ name."
+                                    maxLength: 253
+                                    type: "string"
+                                  problem:
+                                    description: "Why it does not restore all that\
+                                      \ was archived."
+                                    maxLength: 4096
+                                    type: "string"
+                                  until:
+                                    description: "The latest time that it can be restored\
+                                      \ to. Unset if it cannot be restored."
+                                    maxLength: 253
+                                    type: "string"
+                                required:
+                                - "bytes"
+                                - "id"
+                                type: "object"
+                              maxItems: 64
+                              type: "array"
+                            bytes:
+                              description: "The size of all base backups and WAL."
+                              format: "int64"
+                              type: "integer"
+                            kept:
+                              description: "The base backups that a keep mark holds\
+                                \ without later WAL, oldest first."
+                              items:
+                                properties:
+                                  id:
+                                    description: "Its ID in the store."
+                                    maxLength: 253
+                                    type: "string"
+                                  time:
+                                    description: "The targetTime that restores it."
+                                    maxLength: 253
+                                    type: "string"
+                                required:
+                                - "id"
+                                - "time"
+                                type: "object"
+                              maxItems: 1000
+                              type: "array"
+                            lastWAL:
+                              description: "The newest segment ever seen at the end\
+                                \ of gapless WAL. An earlier segment that is missing\
+                                \ is lost, not late."
+                              maxLength: 253
+                              type: "string"
+                            lateWAL:
+                              description: "A segment that has not arrived although\
+                                \ later ones have. It is not yet treated as a gap."
+                              maxLength: 253
+                              type: "string"
+                            needsBackup:
+                              description: "True if the newest backup does not restore\
+                                \ all that was archived, so that another is needed."
+                              type: "boolean"
+                            problems:
+                              description: "What is missing or cannot be used, newest\
+                                \ first."
+                              items:
+                                maxLength: 4096
+                                type: "string"
+                              maxItems: 64
+                              type: "array"
+                            ranges:
+                              description: "The time ranges that can be restored,\
+                                \ oldest first."
+                              items:
+                                properties:
+                                  backupID:
+                                    description: "The ID of that base backup."
+                                    maxLength: 253
+                                    type: "string"
+                                  end:
+                                    description: "The last record in that segment,\
+                                      \ which a restore must reach. It is read when\
+                                      \ a restore asks for it."
+                                    properties:
+                                      lsn:
+                                        description: "The LSN at which the record\
+                                          \ begins, such as 0/5000110."
+                                        maxLength: 17
+                                        pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                                        type: "string"
+                                      segment:
+                                        description: "The WAL segment that contains\
+                                          \ the record. Its name begins with the timeline."
+                                        maxLength: 24
+                                        pattern: "^[0-9A-F]{24}$"
+                                        type: "string"
+                                    required:
+                                    - "lsn"
+                                    - "segment"
+                                    type: "object"
+                                  endProblem:
+                                    description: "Why that segment cannot be replayed."
+                                    maxLength: 4096
+                                    type: "string"
+                                  from:
+                                    description: "When the range's first base backup\
+                                      \ ended."
+                                    maxLength: 253
+                                    type: "string"
+                                  historyStored:
+                                    description: "True if the store has the history\
+                                      \ file of that segment's timeline."
+                                    type: "boolean"
+                                  lastWAL:
+                                    description: "Its last WAL segment."
+                                    maxLength: 253
+                                    type: "string"
+                                  latest:
+                                    description: "True if it reaches the newest WAL,\
+                                      \ false if it ends at a gap."
+                                    type: "boolean"
+                                  until:
+                                    description: "When its last WAL was stored. Its\
+                                      \ last commit may be earlier."
+                                    maxLength: 253
+                                    type: "string"
+                                required:
+                                - "backupID"
+                                - "from"
+                                - "latest"
+                                - "until"
+                                type: "object"
+                              maxItems: 64
+                              type: "array"
+                            readAt:
+                              description: "When the operator began to read the store."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "baseBackups"
+                          - "bytes"
+                          - "needsBackup"
+                          - "problems"
+                          - "ranges"
+                          - "readAt"
+                          type: "object"
+                        database:
+                          description: "The database's primary, timeline and archiving\
+                            \ state when the inspection began. A change triggers another\
+                            \ inspection."
+                          maxLength: 253
+                          type: "string"
+                        expectedBackupID:
+                          description: "The newest backup that was known to have completed."
+                          maxLength: 253
+                          type: "string"
+                        holdMarks:
+                          description: "The legal holds that are recorded in the store.\
+                            \ Unset until the store has been read."
+                          items:
+                            properties:
+                              name:
+                                description: "The hold's name, such as a case number."
+                                maxLength: 253
+                                pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                                type: "string"
+                              reason:
+                                description: "Why the backups are held."
+                                maxLength: 4096
+                                type: "string"
+                            required:
+                            - "name"
+                            - "reason"
+                            type: "object"
+                          maxItems: 64
+                          type: "array"
+                        otherInstallation:
+                          description: "The other Kubernetes cluster that the database\
+                            \ runs on, if archive.json names one."
+                          maxLength: 253
+                          type: "string"
+                        recordDigest:
+                          description: "A digest of the archive.json that should be\
+                            \ in the store."
+                          maxLength: 253
+                          type: "string"
+                        recordProblem:
+                          description: "Why archive.json could not be written."
+                          maxLength: 4096
+                          type: "string"
+                        request:
+                          description: "The deletion gate's last request that this\
+                            \ inspection answers."
+                          maxLength: 253
+                          type: "string"
+                        retentionProblem:
+                          description: "Set while the store has base backups that\
+                            \ the retentionPolicy should have deleted."
+                          maxLength: 4096
+                          type: "string"
+                        unreadableSince:
+                          description: "Since when the store has been unreadable."
+                          maxLength: 253
+                          type: "string"
+                        verdict:
+                          description: "Intact, Damaged while any problem is listed,\
+                            \ or Unreadable."
+                          enum:
+                          - "Damaged"
+                          - "Intact"
+                          - "Unreadable"
+                          type: "string"
+                      required:
+                      - "at"
+                      - "verdict"
+                      type: "object"
+                    retention:
+                      description: "The state of a vault's retention."
+                      properties:
+                        applied:
+                          description: "The rule in force. During a warning it keeps\
+                            \ all that the earlier rule and the new one keep."
+                          properties:
+                            keep:
+                              description: "The base backups that stay beyond that."
+                              properties:
+                                daily:
+                                  description: "For so many days, the first base backup\
+                                    \ of each."
+                                  maximum: 366.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                monthly:
+                                  description: "For so many months, the first base\
+                                    \ backup of each."
+                                  maximum: 240.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                weekly:
+                                  description: "For so many weeks from Monday, the\
+                                    \ first base backup of each."
+                                  maximum: 260.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                yearly:
+                                  description: "For so many years, the first base\
+                                    \ backup of each."
+                                  maximum: 100.0
+                                  minimum: 0.0
+                                  type: "integer"
+                              type: "object"
+                            retentionPolicy:
+                              description: "How far back every point in time can be\
+                                \ restored. Without it nothing expires."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a number of days, weeks or months,\
+                                  \ such as 30d, 4w or 6m"
+                                rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                          type: "object"
+                        backupsFrom:
+                          description: "In a vault, the base backup before which only\
+                            \ kept ones stay. Earlier ones are not copied again."
+                          maxLength: 253
+                          type: "string"
+                        pending:
+                          description: "A rule that would remove backups, and waits\
+                            \ for its warning to end."
+                          properties:
+                            keep:
+                              description: "The base backups that stay beyond that."
+                              properties:
+                                daily:
+                                  description: "For so many days, the first base backup\
+                                    \ of each."
+                                  maximum: 366.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                monthly:
+                                  description: "For so many months, the first base\
+                                    \ backup of each."
+                                  maximum: 240.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                weekly:
+                                  description: "For so many weeks from Monday, the\
+                                    \ first base backup of each."
+                                  maximum: 260.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                yearly:
+                                  description: "For so many years, the first base\
+                                    \ backup of each."
+                                  maximum: 100.0
+                                  minimum: 0.0
+                                  type: "integer"
+                              type: "object"
+                            retentionPolicy:
+                              description: "How far back every point in time can be\
+                                \ restored. Without it nothing expires."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a number of days, weeks or months,\
+                                  \ such as 30d, 4w or 6m"
+                                rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                          type: "object"
+                        problem:
+                          description: "Why the rule could not be applied."
+                          maxLength: 4096
+                          type: "string"
+                        walFrom:
+                          description: "In a vault, the WAL segment before which only\
+                            \ the WAL of kept backups stays."
+                          maxLength: 24
+                          pattern: "^[0-9A-F]{24}$"
+                          type: "string"
+                        warnedAt:
+                          description: "When the warning of that rule was given."
+                          maxLength: 253
+                          type: "string"
+                      required:
+                      - "applied"
+                      type: "object"
+                    store:
+                      description: "The destinationPath and endpoint of the entry\
+                        \ in spec.locations."
+                      maxLength: 4096
+                      type: "string"
+                  required:
+                  - "store"
+                  type: "object"
+                maxItems: 8
+                type: "array"
               phase:
                 description: "Live, Sealed by the deletion gate, Lost if the Cluster\
                   \ vanished without passing it, or Erased."
@@ -3510,6 +4939,149 @@ spec:
                 - "Lost"
                 - "Sealed"
                 type: "string"
+              reported:
+                description: "What CloudNativePG has reported, where there are other\
+                  \ locations. A vault takes nothing else."
+                properties:
+                  backups:
+                    description: "The newest completed backups, oldest first."
+                    items:
+                      properties:
+                        endLSN:
+                          description: "The WAL position at which it ended."
+                          maxLength: 253
+                          type: "string"
+                        endedAt:
+                          description: "When it ended."
+                          maxLength: 253
+                          type: "string"
+                        id:
+                          description: "Its ID in the store."
+                          maxLength: 253
+                          type: "string"
+                      required:
+                      - "id"
+                      type: "object"
+                    maxItems: 100
+                    type: "array"
+                  timeline:
+                    description: "The newest timeline."
+                    format: "int64"
+                    type: "integer"
+                required:
+                - "backups"
+                - "timeline"
+                type: "object"
+              retention:
+                description: "The state of the first store's retention, while spec.retention\
+                  \ is set."
+                properties:
+                  applied:
+                    description: "The rule in force. During a warning it keeps all\
+                      \ that the earlier rule and the new one keep."
+                    properties:
+                      keep:
+                        description: "The base backups that stay beyond that."
+                        properties:
+                          daily:
+                            description: "For so many days, the first base backup\
+                              \ of each."
+                            maximum: 366.0
+                            minimum: 0.0
+                            type: "integer"
+                          monthly:
+                            description: "For so many months, the first base backup\
+                              \ of each."
+                            maximum: 240.0
+                            minimum: 0.0
+                            type: "integer"
+                          weekly:
+                            description: "For so many weeks from Monday, the first\
+                              \ base backup of each."
+                            maximum: 260.0
+                            minimum: 0.0
+                            type: "integer"
+                          yearly:
+                            description: "For so many years, the first base backup\
+                              \ of each."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                      retentionPolicy:
+                        description: "How far back every point in time can be restored.\
+                          \ Without it nothing expires."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a number of days, weeks or months, such\
+                            \ as 30d, 4w or 6m"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                    type: "object"
+                  backupsFrom:
+                    description: "In a vault, the base backup before which only kept\
+                      \ ones stay. Earlier ones are not copied again."
+                    maxLength: 253
+                    type: "string"
+                  pending:
+                    description: "A rule that would remove backups, and waits for\
+                      \ its warning to end."
+                    properties:
+                      keep:
+                        description: "The base backups that stay beyond that."
+                        properties:
+                          daily:
+                            description: "For so many days, the first base backup\
+                              \ of each."
+                            maximum: 366.0
+                            minimum: 0.0
+                            type: "integer"
+                          monthly:
+                            description: "For so many months, the first base backup\
+                              \ of each."
+                            maximum: 240.0
+                            minimum: 0.0
+                            type: "integer"
+                          weekly:
+                            description: "For so many weeks from Monday, the first\
+                              \ base backup of each."
+                            maximum: 260.0
+                            minimum: 0.0
+                            type: "integer"
+                          yearly:
+                            description: "For so many years, the first base backup\
+                              \ of each."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                      retentionPolicy:
+                        description: "How far back every point in time can be restored.\
+                          \ Without it nothing expires."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a number of days, weeks or months, such\
+                            \ as 30d, 4w or 6m"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                    type: "object"
+                  problem:
+                    description: "Why the rule could not be applied."
+                    maxLength: 4096
+                    type: "string"
+                  walFrom:
+                    description: "In a vault, the WAL segment before which only the\
+                      \ WAL of kept backups stays."
+                    maxLength: 24
+                    pattern: "^[0-9A-F]{24}$"
+                    type: "string"
+                  warnedAt:
+                    description: "When the warning of that rule was given."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "applied"
+                type: "object"
               verification:
                 description: "Whether a test restore has passed since the archive\
                   \ was sealed. The database's retained volumes are kept until then."
@@ -6091,7 +7663,8 @@ spec:
                           type: "object"
                         approve:
                           description: "Approves a major upgrade or a move to another\
-                            \ bucket. Both stop the database and begin a new archive."
+                            \ bucket. An upgrade stops the database and begins a new\
+                            \ archive; a move does neither."
                           properties:
                             destinationPath:
                               description: "The backup.objectStore.destinationPath\
@@ -6133,6 +7706,35 @@ spec:
                               - "Off"
                               - "Required"
                               type: "string"
+                            keep:
+                              description: "The base backups that stay beyond retentionPolicy,\
+                                \ each with the WAL that makes it consistent."
+                              properties:
+                                daily:
+                                  description: "For so many days, the first base backup\
+                                    \ of each."
+                                  maximum: 366.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                monthly:
+                                  description: "For so many months, the first base\
+                                    \ backup of each."
+                                  maximum: 240.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                weekly:
+                                  description: "For so many weeks from Monday, the\
+                                    \ first base backup of each."
+                                  maximum: 260.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                yearly:
+                                  description: "For so many years, the first base\
+                                    \ backup of each."
+                                  maximum: 100.0
+                                  minimum: 0.0
+                                  type: "integer"
+                              type: "object"
                             method:
                               description: "plugin (the default): Barman Cloud to\
                                 \ the object store. volumeSnapshot: CSI snapshots."
@@ -6488,6 +8090,372 @@ spec:
                               x-kubernetes-list-map-keys:
                               - "name"
                               x-kubernetes-list-type: "map"
+                            vault:
+                              description: "A second store, which gets a checked copy\
+                                \ of every backup."
+                              properties:
+                                keep:
+                                  description: "The base backups that stay in the\
+                                    \ vault beyond that. By default, backup.keep."
+                                  properties:
+                                    daily:
+                                      description: "For so many days, the first base\
+                                        \ backup of each."
+                                      maximum: 366.0
+                                      minimum: 0.0
+                                      type: "integer"
+                                    monthly:
+                                      description: "For so many months, the first\
+                                        \ base backup of each."
+                                      maximum: 240.0
+                                      minimum: 0.0
+                                      type: "integer"
+                                    weekly:
+                                      description: "For so many weeks from Monday,\
+                                        \ the first base backup of each."
+                                      maximum: 260.0
+                                      minimum: 0.0
+                                      type: "integer"
+                                    yearly:
+                                      description: "For so many years, the first base\
+                                        \ backup of each."
+                                      maximum: 100.0
+                                      minimum: 0.0
+                                      type: "integer"
+                                  type: "object"
+                                maxSize:
+                                  anyOf:
+                                  - type: "integer"
+                                  - type: "string"
+                                  description: "The most that one archive may have\
+                                    \ in the vault. By default the size of the database's\
+                                    \ volumes, times 50 plus two for each day of history\
+                                    \ and one for each kept backup."
+                                  maxLength: 32
+                                  minimum: 0.0
+                                  pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                                  x-kubernetes-int-or-string: true
+                                objectStore:
+                                  description: "The store. /<tenant>/<environment>\
+                                    \ is appended to its path. Its keys never enter\
+                                    \ a tenant's namespace."
+                                  properties:
+                                    azureCredentials:
+                                      description: "Credentials for Azure Blob Storage."
+                                      properties:
+                                        connectionString:
+                                          description: "A connection string."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        inheritFromAzureAD:
+                                          description: "True uses the pod's Azure\
+                                            \ AD identity in place of keys."
+                                          type: "boolean"
+                                        storageAccount:
+                                          description: "The storage account."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        storageKey:
+                                          description: "The account's key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        storageSasToken:
+                                          description: "A shared access signature."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        useDefaultAzureCredentials:
+                                          description: "True uses Azure's default\
+                                            \ credential chain."
+                                          type: "boolean"
+                                      type: "object"
+                                    data:
+                                      description: "How base backups are stored."
+                                      properties:
+                                        compression:
+                                          description: "By default snappy, or none\
+                                            \ for a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "lz4"
+                                          - "snappy"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        immediateCheckpoint:
+                                          description: "True starts a backup without\
+                                            \ waiting for a spread checkpoint. By\
+                                            \ default true, or false for a database\
+                                            \ from release 0.1.0."
+                                          type: "boolean"
+                                        jobs:
+                                          description: "How many uploads run at once."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                    destinationPath:
+                                      description: "The bucket and path, such as s3://backups/tenants."
+                                      maxLength: 512
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write a URL without credentials,\
+                                          \ such as s3://backups/tenants"
+                                        rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                                    endpointCA:
+                                      description: "The certificate authority of that\
+                                        \ address."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      type: "object"
+                                    endpointURL:
+                                      description: "The store's address, unless it\
+                                        \ is the provider's own."
+                                      maxLength: 253
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write an http or https URL without\
+                                          \ credentials, such as https://s3.example.com"
+                                        rule: "self.matches('^https?://[^@/ ]+(/[^\
+                                          \ ]*)?$')"
+                                    googleCredentials:
+                                      description: "Credentials for Google Cloud Storage."
+                                      properties:
+                                        applicationCredentials:
+                                          description: "A service account's JSON key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        gkeEnvironment:
+                                          description: "True uses GKE workload identity\
+                                            \ in place of a key."
+                                          type: "boolean"
+                                      type: "object"
+                                    historyTags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for history files."
+                                      maxProperties: 64
+                                      type: "object"
+                                    s3Credentials:
+                                      description: "Credentials for S3."
+                                      properties:
+                                        accessKeyId:
+                                          description: "The access key's ID."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        inheritFromIAMRole:
+                                          description: "True uses the pod's IAM role\
+                                            \ in place of keys."
+                                          type: "boolean"
+                                        region:
+                                          description: "The region."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        secretAccessKey:
+                                          description: "The secret access key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                        sessionToken:
+                                          description: "A session token."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    tags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for backups and WAL."
+                                      maxProperties: 64
+                                      type: "object"
+                                    wal:
+                                      description: "How WAL is stored."
+                                      properties:
+                                        compression:
+                                          description: "By default zstd, or none for\
+                                            \ a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "lz4"
+                                          - "snappy"
+                                          - "xz"
+                                          - "zstd"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        maxParallel:
+                                          description: "How many WAL segments are\
+                                            \ archived or restored in parallel."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                  type: "object"
+                                retentionPolicy:
+                                  description: "How far back the vault can restore.\
+                                    \ By default, backup.retentionPolicy."
+                                  maxLength: 64
+                                  type: "string"
+                                  x-kubernetes-validations:
+                                  - message: "write a number of days, weeks or months,\
+                                      \ such as 30d, 4w or 6m"
+                                    rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                              type: "object"
                             volumeSnapshot:
                               description: "Settings of the method volumeSnapshot."
                               properties:
@@ -7428,6 +9396,14 @@ spec:
                               - "password"
                               - "user"
                               type: "object"
+                            location:
+                              description: "Vault or ObjectStore reads only that location.\
+                                \ By default, whichever has what is asked for, beginning\
+                                \ with backup.objectStore."
+                              enum:
+                              - "ObjectStore"
+                              - "Vault"
+                              type: "string"
                             replaces:
                               description: "The UID of the Cluster to replace. A drill\
                                 \ tests the restore first; then the deletion gate\
@@ -7456,6 +9432,9 @@ spec:
                           - message: "an empty database has no targetTime: leave it\
                               \ out"
                             rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                          - message: "only an archive has locations: leave location\
+                              \ out"
+                            rule: "!has(self.location) || has(self.archive) || has(self.environment)"
                         roles:
                           description: "Roles besides the databases' owners. Removing\
                             \ an entry never drops the role."
@@ -8356,7 +10335,8 @@ spec:
                     type: "object"
                   approve:
                     description: "Approves a major upgrade or a move to another bucket.\
-                      \ Both stop the database and begin a new archive."
+                      \ An upgrade stops the database and begins a new archive; a\
+                      \ move does neither."
                     properties:
                       destinationPath:
                         description: "The backup.objectStore.destinationPath that\
@@ -8396,6 +10376,35 @@ spec:
                         - "Off"
                         - "Required"
                         type: "string"
+                      keep:
+                        description: "The base backups that stay beyond retentionPolicy,\
+                          \ each with the WAL that makes it consistent."
+                        properties:
+                          daily:
+                            description: "For so many days, the first base backup\
+                              \ of each."
+                            maximum: 366.0
+                            minimum: 0.0
+                            type: "integer"
+                          monthly:
+                            description: "For so many months, the first base backup\
+                              \ of each."
+                            maximum: 240.0
+                            minimum: 0.0
+                            type: "integer"
+                          weekly:
+                            description: "For so many weeks from Monday, the first\
+                              \ base backup of each."
+                            maximum: 260.0
+                            minimum: 0.0
+                            type: "integer"
+                          yearly:
+                            description: "For so many years, the first base backup\
+                              \ of each."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
                       method:
                         description: "plugin (the default): Barman Cloud to the object\
                           \ store. volumeSnapshot: CSI snapshots."
@@ -8747,6 +10756,359 @@ spec:
                         x-kubernetes-list-map-keys:
                         - "name"
                         x-kubernetes-list-type: "map"
+                      vault:
+                        description: "A second store, which gets a checked copy of\
+                          \ every backup."
+                        properties:
+                          keep:
+                            description: "The base backups that stay in the vault\
+                              \ beyond that. By default, backup.keep."
+                            properties:
+                              daily:
+                                description: "For so many days, the first base backup\
+                                  \ of each."
+                                maximum: 366.0
+                                minimum: 0.0
+                                type: "integer"
+                              monthly:
+                                description: "For so many months, the first base backup\
+                                  \ of each."
+                                maximum: 240.0
+                                minimum: 0.0
+                                type: "integer"
+                              weekly:
+                                description: "For so many weeks from Monday, the first\
+                                  \ base backup of each."
+                                maximum: 260.0
+                                minimum: 0.0
+                                type: "integer"
+                              yearly:
+                                description: "For so many years, the first base backup\
+                                  \ of each."
+                                maximum: 100.0
+                                minimum: 0.0
+                                type: "integer"
+                            type: "object"
+                          maxSize:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The most that one archive may have in the\
+                              \ vault. By default the size of the database's volumes,\
+                              \ times 50 plus two for each day of history and one\
+                              \ for each kept backup."
+                            maxLength: 32
+                            minimum: 0.0
+                            pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                            x-kubernetes-int-or-string: true
+                          objectStore:
+                            description: "The store. /<tenant>/<environment> is appended\
+                              \ to its path. Its keys never enter a tenant's namespace."
+                            properties:
+                              azureCredentials:
+                                description: "Credentials for Azure Blob Storage."
+                                properties:
+                                  connectionString:
+                                    description: "A connection string."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  inheritFromAzureAD:
+                                    description: "True uses the pod's Azure AD identity\
+                                      \ in place of keys."
+                                    type: "boolean"
+                                  storageAccount:
+                                    description: "The storage account."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  storageKey:
+                                    description: "The account's key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  storageSasToken:
+                                    description: "A shared access signature."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  useDefaultAzureCredentials:
+                                    description: "True uses Azure's default credential\
+                                      \ chain."
+                                    type: "boolean"
+                                type: "object"
+                              data:
+                                description: "How base backups are stored."
+                                properties:
+                                  compression:
+                                    description: "By default snappy, or none for a\
+                                      \ database from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  immediateCheckpoint:
+                                    description: "True starts a backup without waiting\
+                                      \ for a spread checkpoint. By default true,\
+                                      \ or false for a database from release 0.1.0."
+                                    type: "boolean"
+                                  jobs:
+                                    description: "How many uploads run at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                              destinationPath:
+                                description: "The bucket and path, such as s3://backups/tenants."
+                                maxLength: 512
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write a URL without credentials, such\
+                                    \ as s3://backups/tenants"
+                                  rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                              endpointCA:
+                                description: "The certificate authority of that address."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                type: "object"
+                              endpointURL:
+                                description: "The store's address, unless it is the\
+                                  \ provider's own."
+                                maxLength: 253
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write an http or https URL without credentials,\
+                                    \ such as https://s3.example.com"
+                                  rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                              googleCredentials:
+                                description: "Credentials for Google Cloud Storage."
+                                properties:
+                                  applicationCredentials:
+                                    description: "A service account's JSON key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  gkeEnvironment:
+                                    description: "True uses GKE workload identity\
+                                      \ in place of a key."
+                                    type: "boolean"
+                                type: "object"
+                              historyTags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for history files."
+                                maxProperties: 64
+                                type: "object"
+                              s3Credentials:
+                                description: "Credentials for S3."
+                                properties:
+                                  accessKeyId:
+                                    description: "The access key's ID."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  inheritFromIAMRole:
+                                    description: "True uses the pod's IAM role in\
+                                      \ place of keys."
+                                    type: "boolean"
+                                  region:
+                                    description: "The region."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  secretAccessKey:
+                                    description: "The secret access key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                  sessionToken:
+                                    description: "A session token."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    type: "object"
+                                type: "object"
+                              tags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for backups and WAL."
+                                maxProperties: 64
+                                type: "object"
+                              wal:
+                                description: "How WAL is stored."
+                                properties:
+                                  compression:
+                                    description: "By default zstd, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    - "xz"
+                                    - "zstd"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  maxParallel:
+                                    description: "How many WAL segments are archived\
+                                      \ or restored in parallel."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                            type: "object"
+                          retentionPolicy:
+                            description: "How far back the vault can restore. By default,\
+                              \ backup.retentionPolicy."
+                            maxLength: 64
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write a number of days, weeks or months, such\
+                                \ as 30d, 4w or 6m"
+                              rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                        type: "object"
                       volumeSnapshot:
                         description: "Settings of the method volumeSnapshot."
                         properties:
@@ -9661,6 +12023,14 @@ spec:
                         - "password"
                         - "user"
                         type: "object"
+                      location:
+                        description: "Vault or ObjectStore reads only that location.\
+                          \ By default, whichever has what is asked for, beginning\
+                          \ with backup.objectStore."
+                        enum:
+                        - "ObjectStore"
+                        - "Vault"
+                        type: "string"
                       replaces:
                         description: "The UID of the Cluster to replace. A drill tests\
                           \ the restore first; then the deletion gate removes that\
@@ -9688,6 +12058,8 @@ spec:
                       rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                    - message: "only an archive has locations: leave location out"
+                      rule: "!has(self.location) || has(self.archive) || has(self.environment)"
                   roles:
                     description: "Roles besides the databases' owners. Removing an\
                       \ entry never drops the role."
@@ -10673,6 +13045,14 @@ spec:
                           - "password"
                           - "user"
                           type: "object"
+                        location:
+                          description: "Vault or ObjectStore reads only that location.\
+                            \ By default, whichever has what is asked for, beginning\
+                            \ with backup.objectStore."
+                          enum:
+                          - "ObjectStore"
+                          - "Vault"
+                          type: "string"
                         replaces:
                           description: "The UID of the Cluster to replace. A drill\
                             \ tests the restore first; then the deletion gate removes\
@@ -10700,6 +13080,8 @@ spec:
                         rule: "!(has(self.__import__) && has(self.targetTime))"
                       - message: "an empty database has no targetTime: leave it out"
                         rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                      - message: "only an archive has locations: leave location out"
+                        rule: "!has(self.location) || has(self.archive) || has(self.environment)"
                     rules:
                       description: "The deletion rules that apply to it."
                       properties:
@@ -11280,6 +13662,11 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]
+  # The number of workers.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [tenant-vault]
+    verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -11305,6 +13692,19 @@ spec:
   ports:
     - {name: http, port: 8080, targetPort: http}
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  name: tenant-vault
+  namespace: tenant-system
+  labels:
+    app.kubernetes.io/name: tenant-operator
+spec:
+  selector: {app.kubernetes.io/name: tenant-vault}
+  ports:
+    - {name: http, port: 8080, targetPort: http}
+    - {name: gateway, port: 9000, targetPort: gateway}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11321,6 +13721,7 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: tenant-operator
+        
     spec:
       serviceAccountName: tenant-operator
       topologySpreadConstraints:
@@ -11366,10 +13767,9 @@ spec:
             - {name: OPERATOR_NAMESPACE, value: "tenant-system"}
             - {name: RESTART_TIMEOUT, value: "10m"}
             - {name: STORE_TIMEOUT, value: "15s"}
+            - {name: VAULT_WORKERS, value: "2"}
             - {name: VOLUME_CHECK_INTERVAL, value: "1m"}
             - {name: WAL_GRACE, value: "5m"}
-          ports:
-            - {name: http, containerPort: 8080}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -11381,16 +13781,87 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          ports:
+            - {name: http, containerPort: 8080}
           resources:
             limits:
               memory: 512Mi
             requests:
               cpu: 100m
               memory: 512Mi
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tenant-vault
+  namespace: tenant-system
+  labels:
+    app.kubernetes.io/name: tenant-operator
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: tenant-vault}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: tenant-vault
+        
+    spec:
+      serviceAccountName: tenant-operator
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: tenant-vault
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: worker
+          image: "tenant-operator:0.3.0"
+          imagePullPolicy: IfNotPresent
+          env:
+            - {name: BACKUP_RETRY, value: "10s"}
+            - {name: INSPECTION_INTERVAL, value: "6h"}
+            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=40 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms32m -XX:ReservedCodeCacheSize=48m -Xss512k"}
+            - {name: LOG_FORMAT, value: "json"}
+            - {name: MALLOC_ARENA_MAX, value: "2"}
+            - {name: OPERATOR_NAMESPACE, value: "tenant-system"}
+            - {name: ROLE, value: "vault"}
+            - {name: STORE_TIMEOUT, value: "15s"}
+            - {name: VAULT_INTERVAL, value: "150s"}
+            - {name: WAL_GRACE, value: "5m"}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          ports:
+            - {name: http, containerPort: 8080}
+            - {name: gateway, containerPort: 9000}
+          resources:
+            limits:
+              memory: 384Mi
+            requests:
+              cpu: 100m
+              memory: 256Mi
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -11951,6 +14422,24 @@ spec:
         variables.new.spec.?installation == variables.old.spec.?installation)) || variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can take an archive over, say that its files have gone, or change the marks of its holds
+    # Each of these would erase a location, cut a retention's warning short, or let planted files into a vault.
+    - expression: >-
+        object == null || oldObject == null ||
+        (variables.new.spec.?locations == variables.old.spec.?locations &&
+        variables.new.spec.?retention == variables.old.spec.?retention &&
+        variables.new.spec.?move == variables.old.spec.?move &&
+        variables.new.?status.?locations == variables.old.?status.?locations &&
+        variables.new.?status.?retention == variables.old.?status.?retention &&
+        variables.new.?status.?reported == variables.old.?status.?reported) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can change an archive's locations, retention or move
+    - expression: >-
+        object == null || oldObject != null || variables.may ||
+        (!variables.new.spec.?locations.orValue([]).exists(location, has(location.eraseAfter)) &&
+        !variables.new.?status.?locations.hasValue() && !variables.new.?status.?retention.hasValue() &&
+        !variables.new.?status.?reported.hasValue())
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can create an archive whose locations have a date or a status
     # A backup of the cluster brings a whole record back, so whoever may erase can create one.
     - expression: >-
         object == null || (oldObject == null && variables.may) || variables.newAudit == variables.oldAudit ||

@@ -66,6 +66,15 @@ inspection:
   # For connecting to a store, and for each silence of it.
   timeout: 15s
 
+# The workers that copy archives. They run only while an archive has a vault, or moves or has moved.
+vault:
+  workers: 2
+  # How often each live archive's store is listed for new WAL.
+  interval: 150s
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 384Mi}
+
 volumes:
   # How often a database's metrics are read: for storage.autoGrow, and for what was dropped or has stalled.
   checkInterval: 1m

@@ -120,3 +120,22 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, environment: prod, archive: refused}
             exp_annotations: {summary: "The store of acme/prod keeps backups that its retentionPolicy has expired."}
+  - name: a vault that is behind or failing raises its alerts, and one that keeps up none
+    interval: 1m
+    input_series:
+      - {series: 'tenant_vault_lag_seconds{tenant="acme", archive="late"}', values: 0+60x90}
+      - {series: 'tenant_vault_lag_seconds{tenant="acme", archive="timely"}', values: 150x90}
+      - {series: 'tenant_vault_current{tenant="acme", archive="late"}', values: 0x90}
+      - {series: 'tenant_vault_current{tenant="acme", archive="timely"}', values: 1x90}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: TenantVaultBehind, exp_alerts: []}
+      - eval_time: 80m
+        alertname: TenantVaultBehind
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, archive: late}
+            exp_annotations: {summary: "The vault lacks what late has stored in the last quarter of an hour or more."}
+      - eval_time: 80m
+        alertname: TenantVaultNotCurrent
+        exp_alerts:
+          - exp_labels: {severity: critical, tenant: acme, archive: late}
+            exp_annotations: {summary: "The vault has no current copy of late; kubectl tenant archive inspect says why."}

@@ -32,6 +32,19 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The archive {{ $labels.archive }} cannot restore all that it held; kubectl tenant archive inspect says what is left."
+      - alert: TenantVaultBehind
+        expr: max by (tenant, archive) (tenant_vault_lag_seconds) > 900
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The vault lacks what {{ $labels.archive }} has stored in the last quarter of an hour or more."
+      # This one fires without any worker, too.
+      - alert: TenantVaultNotCurrent
+        expr: max by (tenant, archive) (tenant_vault_current) == 0
+        for: 1h
+        labels: {severity: critical}
+        annotations:
+          summary: "The vault has no current copy of {{ $labels.archive }}; kubectl tenant archive inspect says why."
       # Damage to older backups cannot be mended, so it is reported for a day.
       - alert: TenantArchiveDamaged
         expr: max by (tenant, archive) (tenant_archive_damaged) == 1 unless max by (tenant, archive) (min_over_time(tenant_archive_damaged[1h] offset 1d)) == 1

@@ -25,6 +25,7 @@
   "ERASURE_WARNING" ((.Values.erasure).warning | default "")
   "VOLUME_CHECK_INTERVAL" ((.Values.volumes).checkInterval | default "")
   "STORE_TIMEOUT" ((.Values.inspection).timeout | default "")
+  "VAULT_WORKERS" ((.Values.vault).workers | default "")
   "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m"
   "MALLOC_ARENA_MAX" "2"
 -}}
@@ -44,65 +45,16 @@ spec:
     metadata:
       labels:
         {{- include "labels" . | nindent 8 }}
-        {{- range $name, $value := .Values.podLabels }}
-        {{ $name | quote }}: {{ $value | toString | quote }}
-        {{- end }}
+        {{- include "pod.labels" . | nindent 8 }}
     spec:
-      serviceAccountName: tenant-operator
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ . | quote }}
-        {{- end }}
-      {{- end }}
-      {{- with .Values.nodeSelector }}
-      nodeSelector: {{ toJson . }}
-      {{- end }}
-      {{- with .Values.tolerations }}
-      tolerations: {{ toJson . }}
-      {{- end }}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "labels" . | nindent 14 }}
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+      {{- include "pod.spec" (dict "Values" .Values "name" "tenant-operator") | nindent 6 }}
       containers:
         - name: operator
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
-          env:
-            {{- range $name, $value := $settings }}
-            - {name: {{ $name }}, value: {{ $value | toString | quote }}}
-            {{- end }}
-            {{- with .Values.env }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
+          {{- include "container" (dict "Values" .Values "Chart" .Chart "settings" $settings) | nindent 10 }}
           ports:
             - {name: http, containerPort: 8080}
-          startupProbe:
-            httpGet: {path: /healthz, port: http}
-            periodSeconds: 2
-            failureThreshold: 90
-          livenessProbe:
-            httpGet: {path: /healthz, port: http}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /readyz, port: http}
-            periodSeconds: 5
-            timeoutSeconds: 5
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -104,6 +104,24 @@ spec:
         variables.new.spec.?installation == variables.old.spec.?installation)) || variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can take an archive over, say that its files have gone, or change the marks of its holds
+    # Each of these would erase a location, cut a retention's warning short, or let planted files into a vault.
+    - expression: >-
+        object == null || oldObject == null ||
+        (variables.new.spec.?locations == variables.old.spec.?locations &&
+        variables.new.spec.?retention == variables.old.spec.?retention &&
+        variables.new.spec.?move == variables.old.spec.?move &&
+        variables.new.?status.?locations == variables.old.?status.?locations &&
+        variables.new.?status.?retention == variables.old.?status.?retention &&
+        variables.new.?status.?reported == variables.old.?status.?reported) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can change an archive's locations, retention or move
+    - expression: >-
+        object == null || oldObject != null || variables.may ||
+        (!variables.new.spec.?locations.orValue([]).exists(location, has(location.eraseAfter)) &&
+        !variables.new.?status.?locations.hasValue() && !variables.new.?status.?retention.hasValue() &&
+        !variables.new.?status.?reported.hasValue())
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can create an archive whose locations have a date or a status
     # A backup of the cluster brings a whole record back, so whoever may erase can create one.
     - expression: >-
         object == null || (oldObject == null && variables.may) || variables.newAudit == variables.oldAudit ||

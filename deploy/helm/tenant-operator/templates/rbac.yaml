@@ -131,6 +131,11 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]
+  # The number of workers.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [tenant-vault]
+    verbs: [patch]
 {{- range $kind := list "ClusterRole" "Role" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -94,7 +94,8 @@ public final class CachedKinds {
             new CachedKind<>(ValidatingAdmissionPolicyBinding.class, INSTALLATION, "spec.validationActions"),
             new CachedKind<>(ValidatingWebhookConfiguration.class, ALL, "webhooks: name, clientConfig.service"),
             new CachedKind<>(HorizontalPodAutoscaler.class, ALL, "spec", "status.conditions: type, status, reason"),
-            new CachedKind<>(Deployment.class, ALL, LABELS, CONTAINERS, SIDECARS, "status.availableReplicas"),
+            new CachedKind<>(
+                    Deployment.class, ALL, LABELS, CONTAINERS, SIDECARS, "spec.replicas", "status.availableReplicas"),
             new CachedKind<>(StatefulSet.class, ALL, LABELS, CONTAINERS, SIDECARS),
             new CachedKind<>(PodDisruptionBudget.class, ALL, "spec"),
             new CachedKind<>(Pod.class, PENDING, "status.conditions.reason"),
@@ -139,6 +140,11 @@ public final class CachedKinds {
                     "status.recommendation.containerRecommendations: containerName, target"));
 
     private CachedKinds() {}
+
+    /** Leaves out retained Secrets: no Tenant or class may refer to those of another tenant. */
+    static CachedKind.Selection ownSecrets(String namespace) {
+        return new CachedKind.Selection(namespace, "!" + MetadataKeys.RETAINED_DATA, Map.of());
+    }
 
     /** A tenant's name, or for what a drill made, the drill's UID. */
     private static @Nullable String owner(HasMetadata object) {

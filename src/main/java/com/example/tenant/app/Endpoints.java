@@ -20,16 +20,21 @@ final class Endpoints implements AutoCloseable {
     private final ExecutorService threads = Executors.newFixedThreadPool(2);
 
     Endpoints(InetSocketAddress address, Probes probes, InstantSource clock, Supplier<String> metrics) {
-        try {
-            server = HttpServer.create(address, 0);
-        } catch (IOException e) {
-            throw new Problem("HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
-        }
+        server = server("HTTP_PORT", address);
         server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(clock.instant())));
         server.createContext("/readyz", exchange -> probe(exchange, probes.unready(clock.instant())));
         server.createContext("/metrics", exchange -> answer(exchange, true, metrics.get()));
         server.setExecutor(threads);
         server.start();
+    }
+
+    /** {@code setting} is the variable that gave the port. */
+    static HttpServer server(String setting, InetSocketAddress address) {
+        try {
+            return HttpServer.create(address, 0);
+        } catch (IOException e) {
+            throw new Problem(setting + "=" + address.getPort() + " cannot be used: " + e.getMessage());
+        }
     }
 
     int port() {

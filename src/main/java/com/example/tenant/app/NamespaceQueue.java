@@ -76,7 +76,7 @@ final class NamespaceQueue implements AutoCloseable {
             next = task.apply(namespace);
             retries.reset(namespace);
         } catch (RuntimeException e) {
-            LOG.info("The copies in {} will be tried again: {}", namespace, Messages.printable(Messages.cause(e)));
+            LOG.info("The work in {} will be tried again: {}", namespace, Messages.printable(Messages.cause(e)));
             next = Optional.of(retries.afterFailure(namespace));
         }
         synchronized (this) {

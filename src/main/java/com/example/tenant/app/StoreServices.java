@@ -4,6 +4,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.archive.InstallationId;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.execute.RetentionStep;
 import com.example.tenant.removal.execute.StoreErasures;
 import com.example.tenant.restore.SourceLookup;
 import com.example.tenant.restore.StoreQueryCache;
@@ -22,9 +23,11 @@ record StoreServices(
         StoreWorkers workers,
         Inspections inspections,
         StoreErasures erasures,
+        StoreErasures formerErasures,
+        RetentionStep retention,
         StoreQueryCache<List<String>> unknownBackups,
         StoreQueryCache<SourceLookup.FolderContents> folders,
-        StoreQueryCache<Boolean> probes,
+        StoreQueryCache<List<String>> unknownInVaults,
         StoreQueryCache<Boolean> emptyFolders)
         implements AutoCloseable {
 
@@ -47,6 +50,8 @@ record StoreServices(
                 workers,
                 new Inspections(kube, workers, installation, id, wakeArchive, onInspected),
                 new StoreErasures(workers, retry, wakeArchive),
+                new StoreErasures(workers, retry, wakeArchive),
+                new RetentionStep(kube, workers, installation, wakeArchive, wakeTenant),
                 new StoreQueryCache<>(workers, retry, wakeTenant),
                 new StoreQueryCache<>(workers, retry, wakeTenant),
                 new StoreQueryCache<>(workers, retry, wakeTenant),
@@ -56,13 +61,15 @@ record StoreServices(
     void forgetTenant(String name) {
         unknownBackups.forget(name);
         folders.forget(name);
-        probes.forget(name);
+        unknownInVaults.forget(name);
         emptyFolders.forget(name);
     }
 
     void forgetArchive(String name) {
         inspections.forget(name);
         erasures.forget(name);
+        formerErasures.forget(name);
+        retention.forget(name);
     }
 
     @Override

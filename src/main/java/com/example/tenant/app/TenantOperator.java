@@ -14,13 +14,12 @@ import com.example.tenant.drill.DrillLifecycle;
 import com.example.tenant.drill.DrillSteps;
 import com.example.tenant.drill.VerificationStep;
 import com.example.tenant.drill.Verifications;
-import com.example.tenant.k8s.CachedKind;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.maintenance.MoveStep;
 import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.migration.Migration;
-import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.reconcile.EnvironmentQueues;
 import com.example.tenant.reconcile.Retries;
@@ -28,6 +27,7 @@ import com.example.tenant.reconcile.Telemetry;
 import com.example.tenant.reconcile.TenantSteps;
 import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.removal.execute.ErasureStep;
+import com.example.tenant.removal.execute.FormerLocationStep;
 import com.example.tenant.removal.execute.ReleaseStep;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.restore.ClusterRestore;
@@ -40,6 +40,7 @@ import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.tenancy.CapacityLedger;
 import com.example.tenant.tenancy.CnpgLocator;
 import com.example.tenant.util.FairLimiter;
+import com.example.tenant.vault.WorkerScale;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
@@ -49,7 +50,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,6 +77,8 @@ public final class TenantOperator implements AutoCloseable {
     private final ReconcileTrigger<TenantArchive> archives = new ReconcileTrigger<>();
     private final EnvironmentQueues queues = new EnvironmentQueues(tenants::wake);
     private final NamespaceQueue copies = new NamespaceQueue();
+    private final NamespaceQueue scaling = new NamespaceQueue();
+    private final WorkerScale workers;
     private final Retries retries = new Retries();
     private final Telemetry telemetry = new Telemetry();
     private final Probes probes = new Probes(this::deadWatches);
@@ -89,12 +91,12 @@ public final class TenantOperator implements AutoCloseable {
         this.caches = new Caches(
                 client,
                 TenantConventions.INSTANCE,
-                // Exclude retained Secrets: no Tenant or class may refer to those of another tenant.
-                new CachedKind.Selection(installation.namespace(), "!" + MetadataKeys.RETAINED_DATA, Map.of()),
+                CachedKinds.ownSecrets(installation.namespace()),
                 CachedKinds.REQUIRED,
                 CachedKinds.OPTIONAL,
                 this::changed);
         this.kube = Kube.of(client, caches, TenantConventions.INSTANCE, clock);
+        this.workers = new WorkerScale(kube, installation, () -> scaling.wake(installation.namespace()));
         var shared = new SharedObjects(caches);
         this.router = new ChangeRouter(caches, shared, this::wakeForChange, drills, archives, classes, copies::wake);
         this.stores =
@@ -141,7 +143,7 @@ public final class TenantOperator implements AutoCloseable {
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
-        var sources = new SourceAccess(kube, wiring.shared());
+        var sources = new SourceAccess(kube, wiring.shared(), installation);
         var passwords = new Passwords(kube);
         var scratch = new ScratchCleanup(kube);
         var restore = new ClusterRestore(kube, stores.inspections());
@@ -173,7 +175,10 @@ public final class TenantOperator implements AutoCloseable {
                         wiring.migration(),
                         new ArchiveUpkeep(kube, stores.installation()),
                         List.of(
+                                new MoveStep(kube, installation.timeouts(), this::wakeForChange)::run,
                                 stores.inspections()::advance,
+                                stores.retention()::run,
+                                new FormerLocationStep(kube, expiry, stores.formerErasures())::run,
                                 new VerificationStep(kube, verifications, verifying)::run,
                                 erasure::run,
                                 new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
@@ -195,6 +200,7 @@ public final class TenantOperator implements AutoCloseable {
         sdk.start();
         copies.start(
                 new NamespaceCopies(kube, new CopySteps(kube, passwords, stores.inspections(), restore), scratch)::run);
+        scaling.start(namespace -> workers.run());
         Set.copyOf(caches.summaries(DatabaseCopy.class, String.class)).forEach(copies::wake);
     }
 
@@ -213,6 +219,7 @@ public final class TenantOperator implements AutoCloseable {
 
     private void changed(Caches.Change change) {
         wiring.capacity().observe(change);
+        workers.observe(change);
         if (CnpgLocator.isCnpgWebhook(change.object())) {
             wiring.cnpg().invalidate();
         }
@@ -252,6 +259,7 @@ public final class TenantOperator implements AutoCloseable {
                 .shutdownNow();
         queues.close();
         copies.close();
+        scaling.close();
         wiring.health().close();
         stores.close();
         caches.close();

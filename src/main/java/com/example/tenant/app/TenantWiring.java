@@ -25,6 +25,7 @@ import com.example.tenant.drill.RehearsalStep;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.ChangeoverStart;
 import com.example.tenant.maintenance.ChangeoverStep;
+import com.example.tenant.maintenance.MoveStart;
 import com.example.tenant.maintenance.PostUpgradeTasks;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
@@ -109,7 +110,7 @@ record TenantWiring(
                         sources,
                         passwords,
                         new SourceLookup(kube, shared, flush, restore, services.folders(), walGrace),
-                        new UnknownBackups(services.unknownBackups()),
+                        new UnknownBackups(services.unknownBackups(), services.unknownInVaults()),
                         new EmptyFolderCheck(services.emptyFolders()),
                         application,
                         new RetainedVolumeStart(kube, ends, scratch::deleteRestoreClaims)),
@@ -125,7 +126,8 @@ record TenantWiring(
                         adoption,
                         new RolloutStep(kube, shared, rollouts, timeouts),
                         new VolumeStep(kube, gauges),
-                        new ChangeoverStart(kube, shared, rollouts, flush, services.probes()),
+                        new MoveStart(kube, shared),
+                        new ChangeoverStart(kube, shared, rollouts, flush),
                         new HealthStep(kube, health),
                         diagnostics),
                 secretOwners);
@@ -150,7 +152,7 @@ record TenantWiring(
                 stores,
                 new LocationWatch(kube),
                 new RehearsalStep(kube, shared, flush),
-                new ChangeoverStep(kube, stores, inspections, ends, actions, postUpgrade, rollouts, timeouts),
+                new ChangeoverStep(kube, inspections, ends, actions, postUpgrade, rollouts, timeouts),
                 removal,
                 new SelfServiceStep(kube, wakeCopies),
                 application);

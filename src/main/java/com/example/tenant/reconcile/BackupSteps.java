@@ -1,5 +1,6 @@
 package com.example.tenant.reconcile;
 
+import com.example.tenant.api.Move;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
@@ -26,6 +27,7 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
+import com.example.tenant.vault.VaultHealth;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -81,10 +83,12 @@ public record BackupSteps(
                 inventory,
                 backups.locationSince(context, archive.getSpec()),
                 context.now());
-        BackupHealth health = backups.report(context, environment, backup, flaws);
+        Move move = archive.getSpec().move();
+        BackupHealth health = backups.report(context, environment, backup, flaws, move != null && move.switching());
         ArchiveHealth store = ArchiveHealth.of(
                 archive, cluster, inventory.backupsOf(cluster.name()), health.lastGood(), timeouts.storeRetry());
         context.add(namespace, store.findings());
+        context.add(namespace, VaultHealth.of(archive, backup == null ? null : backup.vault(), context.now()));
         List<RestoreDrill> drills = kube.caches().of(RestoreDrill.class, archive.name());
         // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
         // No snapshot expires between a rewind's rehearsal and the end of the rewind.

@@ -21,6 +21,7 @@ import com.example.tenant.database.Passwords;
 import com.example.tenant.database.ReplicationSlotStep;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.ChangeoverStart;
+import com.example.tenant.maintenance.MoveStart;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.StagedWrite;
 import com.example.tenant.maintenance.VolumeStep;
@@ -53,6 +54,7 @@ public record DatabaseUpkeep(
         AdoptionStep adoption,
         RolloutStep rollout,
         VolumeStep volumes,
+        MoveStart moves,
         ChangeoverStart changeovers,
         HealthStep health,
         PodDiagnostics diagnostics) {
@@ -115,7 +117,12 @@ public record DatabaseUpkeep(
             context.attempt(
                     ConditionType.MAINTENANCE,
                     namespace,
-                    () -> changeovers.run(context, environment, settings, cluster, archive, leaving));
+                    () -> moves.run(context, environment, settings, cluster, archive, leaving));
+            boolean noUpgrade = leaving || MoveStart.isMoving(settings, archive.getSpec());
+            context.attempt(
+                    ConditionType.MAINTENANCE,
+                    namespace,
+                    () -> changeovers.run(context, environment, settings, cluster, archive, noUpgrade));
         }
         if (!BootstrapPlan.hasRestoreSource(cluster) || BootstrapPlan.isFromRetainedVolumes(cluster)) {
             sources.revoke(namespace);
@@ -143,7 +150,10 @@ public record DatabaseUpkeep(
         return archive == null
                 ? null
                 : kube.writer()
-                        .change(archive, ArchiveSpecs.current(archive, context.tenant(), settings, immutable, cluster));
+                        .change(
+                                archive,
+                                ArchiveSpecs.current(
+                                        archive, context.tenant(), settings, immutable, cluster, context.now()));
     }
 
     private Cluster update(

@@ -6,6 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.RetentionStatus;
 import com.example.tenant.api.Rollout;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
@@ -15,6 +16,7 @@ import com.example.tenant.api.Verification;
 import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.StatusReport;
@@ -22,6 +24,8 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
+import com.example.tenant.vault.FolderCopy;
+import com.example.tenant.vault.VaultHealth;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -35,6 +39,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +74,8 @@ public final class Telemetry {
         ARCHIVE_HELD("1 for each archive that has a hold"),
         ARCHIVE_ERASE_IN_SECONDS(
                 "The time until an archive is erased; negative once that is overdue, and absent while it is held"),
+        VAULT_CURRENT("1 while an archive's vault can be read, and has a recent copy of all its files"),
+        VAULT_LAG_SECONDS("From the workers: the age of the oldest file that may not be in an archive's vault yet"),
         MAINTENANCE_FAILING("1 for each tenant in which a restart, upgrade or move has failed, with the reason"),
         MAINTENANCE_WAITING_SECONDS("How long a change has waited for its window, its turn or a backup"),
         ROLLOUT_DATABASES("A class's databases by their state, while it rolls out"),
@@ -114,11 +121,7 @@ public final class Telemetry {
             Map<EnvironmentId, Map<String, Double>> volumes,
             Instant now) {
         var gauges = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        Sink sink =
-                (series, tags, value) -> Gauge.builder("tenant_" + series.name().toLowerCase(Locale.ROOT), () -> value)
-                        .description(series.help)
-                        .tags(tags)
-                        .register(gauges);
+        Sink sink = sink(gauges);
         Map<TenantStatus.Phase, Long> phases = new EnumMap<>(TenantStatus.Phase.class);
         tenants.forEach(tenant -> {
             phases.merge(
@@ -136,6 +139,30 @@ public final class Telemetry {
                 Math.round(share * 100))));
 
         return registry.scrape() + gauges.scrape();
+    }
+
+    /** A worker's metrics. */
+    public static String scrape(Stream<FolderCopy> copies) {
+        var gauges = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        new JvmMemoryMetrics().bindTo(gauges);
+        copies.filter(copy -> copy.task().screen() != null)
+                .forEach(copy -> sink(gauges)
+                        .add(
+                                Series.VAULT_LAG_SECONDS,
+                                Tags.of(
+                                        "tenant",
+                                        copy.task().tenant(),
+                                        "archive",
+                                        copy.task().archive()),
+                                copy.lag().toSeconds()));
+        return gauges.scrape();
+    }
+
+    private static Sink sink(PrometheusMeterRegistry gauges) {
+        return (series, tags, value) -> Gauge.builder("tenant_" + series.name().toLowerCase(Locale.ROOT), () -> value)
+                .description(series.help)
+                .tags(tags)
+                .register(gauges);
     }
 
     private static void describe(Tenant tenant, Sink sink, Instant now) {
@@ -171,6 +198,14 @@ public final class Telemetry {
                 .map(size -> Quantities.value(size).longValue())
                 .reduce(Long::sum)
                 .ifPresent(bytes -> sink.add(Series.ARCHIVE_RETAINED_BYTES, tags, bytes));
+        Locations.vault(archive)
+                .filter(vault -> spec.inspects()
+                        && spec.mayHaveData()
+                        && Archives.state(archive).reported() != null)
+                .ifPresent(vault -> sink.add(
+                        Series.VAULT_CURRENT,
+                        tags,
+                        VaultHealth.ofVault(vault, now).isEmpty() ? 1 : 0));
         if (spec.onHold()) {
             sink.add(Series.ARCHIVE_HELD, tags, 1);
         }
@@ -185,7 +220,12 @@ public final class Telemetry {
         if (last == null || !inspected.authoritative()) {
             return;
         }
-        if (last.retentionProblem() != null) {
+        if (last.retentionProblem() != null
+                || Locations.views(archive).stream()
+                        .anyMatch(
+                                view -> Optional.ofNullable(Archives.state(view).retention())
+                                        .map(RetentionStatus::problem)
+                                        .isPresent())) {
             sink.add(Series.ARCHIVE_RETENTION_FAILING, tags, 1);
         }
         sink.add(Series.ARCHIVE_READABLE, tags, inspected.fault().isEmpty() ? 1 : 0);

@@ -66,7 +66,7 @@ class ProvisioningIT {
         Tenant acme = live.get(Tenant.class, null, "acme");
         assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
         assertThat(acme.getStatus().conditions())
-                .hasSize(13)
+                .hasSize(14)
                 .filteredOn(condition -> !condition.hasStatusTrue())
                 .as("the example's store does not exist here")
                 .extracting(StatusCondition::type)

@@ -2,14 +2,22 @@ package com.example.tenant.reconcile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.CopyStatus;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.Specs;
+import com.example.tenant.vault.CopyTask;
+import com.example.tenant.vault.FolderCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +46,8 @@ class TelemetryTest {
             """)),
             Stream.of(Specs.of(TenantArchive.class, """
         metadata: {name: acme-prod-1}
-        spec: {tenant: acme, environment: prod, objectStore: {destinationPath: 's3://backups'}, holds: [{name: case}]}
-        status: {expiry: {erasesAt: "2026-03-01T13:00:00Z"}, inspection: {verdict: Unreadable, retentionProblem: an old backup is still there, contents: {ranges: [], baseBackups: [], bytes: 7, problems: [a gap], needsBackup: false}}}
+        spec: {tenant: acme, environment: prod, objectStore: {destinationPath: 's3://backups'}, holds: [{name: case}], clusterUID: c, locations: [{role: Vault, objectStore: {destinationPath: 's3://vault'}}]}
+        status: {reported: {timeline: 1, backups: []}, expiry: {erasesAt: "2026-03-01T13:00:00Z"}, inspection: {verdict: Unreadable, retentionProblem: an old backup is still there, contents: {ranges: [], baseBackups: [], bytes: 7, problems: [a gap], needsBackup: false}}}
         """), Specs.of(TenantArchive.class, """
         metadata: {name: acme-old-1, uid: u1}
         spec:
@@ -84,6 +92,33 @@ class TelemetryTest {
                         "tenant_archive_retention_failing" + labels + "1");
     }
 
+    private static String ofWorker() {
+        StoreConfig store = LocalStore.s3("http://127.0.0.1", "s3://vault");
+        var task = new CopyTask(
+                "acme-prod-1",
+                "u",
+                "acme",
+                "db",
+                null,
+                List.of(),
+                store,
+                store,
+                Locations.location(Location.Role.VAULT, store, Instant.EPOCH),
+                new CopyTask.Screen(1, Map.of(), Instant.EPOCH, 0, "", ""),
+                null,
+                null,
+                new CopyStatus("", NOW.minusSeconds(90).toString(), null, null, null));
+        return Telemetry.scrape(Stream.of(new FolderCopy(
+                task, null, new FolderCopy.Timing(Duration.ZERO, Duration.ZERO, null, null, null), () -> NOW)));
+    }
+
+    @Test
+    void aVaultsLagAndStateShow() {
+        assertThat(ofWorker()).contains("tenant_vault_lag_seconds{archive=\"acme-prod-1\",tenant=\"acme\"} 90");
+        assertThat(scraped)
+                .contains("tenant_vault_current{archive=\"acme-prod-1\",environment=\"prod\",tenant=\"acme\"} 0");
+    }
+
     @Test
     void aHoldAndTheTimeUntilAnErasureShow() {
         String labels = "{archive=\"acme-prod-1\",environment=\"prod\",tenant=\"acme\"} ";
@@ -126,7 +161,8 @@ class TelemetryTest {
                 "docs/monitoring.md"
             })
     void everyMetricThatIsNamedExists(Path file) throws IOException {
-        List<String> served = scraped.lines()
+        List<String> served = (scraped + ofWorker())
+                .lines()
                 .map(line -> line.replaceFirst("^# TYPE ", "").split("[{ ]")[0])
                 .toList();
         assertThat(Pattern.compile("\\btenant_\\w+")
