@@ -7,6 +7,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Terminal;
@@ -59,6 +60,10 @@ public final class ArchiveCommand {
         return unreadable.isEmpty() ? 0 : Terminal.ERROR;
     }
 
+    private static Stream<TenantArchive> shownViews(TenantArchive archive) {
+        return archive.getSpec().erasingOrErased() ? Stream.of(archive) : Locations.views(archive).stream();
+    }
+
     /** One row per restorable range. Without an inspection, one row shows when the database began and ended. */
     private static Stream<List<String>> rows(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
@@ -68,8 +73,12 @@ public final class ArchiveCommand {
                 .map(found -> found.ranges().stream()
                         .map(range -> List.of(LastInspection.from(range), range.until()))
                         .toList())
-                .orElse(List.of(List.of(
-                        spec.createdAt(), requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)))));
+                .orElse(
+                        Locations.of(archive).isPresent()
+                                ? List.of()
+                                : List.of(List.of(
+                                        spec.createdAt(),
+                                        requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)))));
         return (times.isEmpty() || spec.erasingOrErased() ? Stream.of(List.of("-", "-")) : times.stream())
                 .map(range -> List.of(
                         archive.name(),
@@ -79,7 +88,12 @@ public final class ArchiveCommand {
                         range.get(0),
                         range.get(1),
                         seal == null ? "-" : Json.word(seal.basis()),
-                        Terminal.verdict(archive)));
+                        (Locations.of(archive).isEmpty()
+                                        ? ""
+                                        : Json.word(Locations.of(archive)
+                                                        .orElseThrow()
+                                                        .role()) + ":")
+                                + Terminal.verdict(archive)));
     }
 
     /** Without a WAL archive, or after a waiver, the data is only known to reach as far as the backup. */
@@ -116,7 +130,8 @@ public final class ArchiveCommand {
                 }
                 terminal.table(
                         List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE"),
-                        archives.stream().flatMap(ArchiveCommand::rows));
+                        archives.stream().flatMap(ArchiveCommand::shownViews).flatMap(ArchiveCommand::rows));
+                KeptBackups.print(archives, terminal);
             });
         }
     }

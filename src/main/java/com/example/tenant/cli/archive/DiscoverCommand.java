@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "discover",
         description =
-                "Lists the archives in a class's store, and imports those that this cluster does not have. It reads the store from this machine, with the Secrets of the operator's namespace.")
+                "Lists the archives in a class's store and its vault, and imports those that this cluster does not have. It reads the store from this machine, with the Secrets of the operator's namespace.")
 final class DiscoverCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "Only this tenant's archives.")
     private @Nullable String tenant;
@@ -57,6 +58,9 @@ final class DiscoverCommand extends ClusterCommand {
             description =
                     "Connects to the store at this URL, such as a port-forward. The imported archives still get the class's endpoint.")
     private @Nullable String endpoint;
+
+    @Option(names = "--vault-endpoint", paramLabel = "URL", description = "The same for the class's vault.")
+    private @Nullable String vaultEndpoint;
 
     @Option(
             names = "--operator-namespace",
@@ -75,34 +79,31 @@ final class DiscoverCommand extends ClusterCommand {
             throw new Problem(
                     "there is no PostgresClass " + className + " with a backup.objectStore; name one with --class");
         }
-        StoreConfig store = backup.objectStore();
-        var search = new StoreSearch(
-                endpoint == null ? store : Json.as(Json.tree(store).put("endpointURL", endpoint), StoreConfig.class),
+        Map<String, Secret> secrets = cluster.in(Secret.class, operatorNamespace).stream()
+                .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret));
+        var buckets = new CloudBuckets(
+                new CloudIdentity.Ambient(),
+                Installation.from(Map.of()).inspectionTiming().timeout());
+        BiFunction<StoreConfig, @Nullable String, StoreSearch> search = (store, url) -> new StoreSearch(
+                url == null ? store : Json.as(Json.tree(store).put("endpointURL", url), StoreConfig.class),
                 Optionals.orEmpty(backup.sidecarEnv()),
-                cluster.in(Secret.class, operatorNamespace).stream()
-                        .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret)),
-                new CloudBuckets(
-                        new CloudIdentity.Ambient(),
-                        Installation.from(Map.of()).inspectionTiming().timeout()));
-        List<List<StoreSearch.SearchScope>> places = search.scopes(tenant);
-        if (places.isEmpty()) {
-            throw new Problem("the namespace " + operatorNamespace + " has no Secret that matches "
-                    + String.join(", ", Stores.secretKeys(store).keySet())
-                    + (tenant == null ? "" : " for " + tenant));
-        }
+                secrets,
+                buckets);
         var discovery = new Discovery(cluster, postgresClass, new Schemas(), Instant.now());
-        List<Discovery.Entry> entries = new ArrayList<>();
         List<String> faults = new ArrayList<>();
-        for (List<StoreSearch.SearchScope> readings : places) {
-            int before = entries.size();
-            List<String> ofReadings = new ArrayList<>();
-            readings.forEach(place -> attempt(
-                    place.tenant(), ofReadings, () -> searchStore(search, place, discovery, entries, ofReadings)));
-            // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
-            if (readings.size() == 1 || entries.size() == before) {
-                faults.addAll(ofReadings);
-            }
+        List<Discovery.Entry> inStore = searchAll(search.apply(backup.objectStore(), endpoint), discovery, faults);
+        StoreConfig vault = backup.vault() == null ? null : backup.vault().objectStore();
+        List<String> ofVault = new ArrayList<>();
+        List<Discovery.Entry> inVault =
+                vault == null ? List.of() : searchAll(search.apply(vault, vaultEndpoint), discovery, ofVault);
+        if (!inVault.isEmpty() && ofVault.isEmpty()) {
+            // The vault is there for the day when the first store is not.
+            faults.forEach(fault -> terminal.note(
+                    "warning: the first store was not read, so only the vault's archives are found: " + fault));
+            faults.clear();
         }
+        ofVault.forEach(fault -> faults.add("in the vault: " + fault));
+        List<Discovery.Entry> entries = Discovery.merged(inStore, inVault);
         List<List<String>> rows =
                 new ArrayList<>(List.of(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT")));
         entries.forEach(entry -> attempt(
@@ -116,6 +117,27 @@ final class DiscoverCommand extends ClusterCommand {
         }
         faults.forEach(terminal::error);
         return faults.isEmpty() ? 0 : Terminal.ERROR;
+    }
+
+    private List<Discovery.Entry> searchAll(StoreSearch search, Discovery discovery, List<String> faults) {
+        List<List<StoreSearch.SearchScope>> places = search.scopes(tenant);
+        if (places.isEmpty()) {
+            faults.add("the namespace " + operatorNamespace + " has no Secret that matches "
+                    + String.join(", ", Stores.secretKeys(search.template()).keySet())
+                    + (tenant == null ? "" : " for " + tenant));
+        }
+        List<Discovery.Entry> entries = new ArrayList<>();
+        for (List<StoreSearch.SearchScope> readings : places) {
+            int before = entries.size();
+            List<String> ofReadings = new ArrayList<>();
+            readings.forEach(place -> attempt(
+                    place.tenant(), ofReadings, () -> searchStore(search, place, discovery, entries, ofReadings)));
+            // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
+            if (readings.size() == 1 || entries.size() == before) {
+                faults.addAll(ofReadings);
+            }
+        }
+        return entries;
     }
 
     private static void searchStore(

@@ -10,6 +10,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.FoundArchive;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.cli.common.Schemas;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.ImmutableSettings;
@@ -22,6 +23,7 @@ import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
@@ -29,6 +31,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds TenantArchives from the folders in one class's object store. It writes nothing. */
@@ -69,6 +73,36 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
         return entries;
     }
 
+    /**
+     * One entry for each folder that either store has, with the holds of both. The vault's record counts, since no tenant can
+     * have changed it, unless it is unusable or only the first store's is sealed.
+     */
+    static List<Entry> merged(List<Entry> inStore, List<Entry> inVault) {
+        Map<List<String>, Entry> byFolder = new LinkedHashMap<>();
+        Stream.concat(inStore.stream(), inVault.stream()).forEach(entry -> {
+            ArchiveSpec spec = entry.found().archive().getSpec();
+            byFolder.merge(List.of(spec.tenant(), spec.environment(), spec.serverName()), entry, Discovery::merged);
+        });
+        return List.copyOf(byFolder.values());
+    }
+
+    private static Entry merged(Entry inStore, Entry inVault) {
+        FoundArchive first = inStore.found();
+        FoundArchive vault = inVault.found();
+        boolean byFirst = first.remark() == null
+                && (vault.remark() != null
+                        || (first.archive().seal() != null && vault.archive().seal() == null));
+        FoundArchive chosen = byFirst ? first : vault;
+        TenantArchive archive = Holds.add(
+                chosen.archive(),
+                Optionals.orEmpty((byFirst ? vault : first).archive().getSpec().holds()));
+        boolean firstRestores =
+                !first.contents().needsBackup() && !first.contents().ranges().isEmpty();
+        return new Entry(
+                new FoundArchive(archive, (firstRestores ? first : vault).contents(), chosen.remark()),
+                inStore.known());
+    }
+
     /** Guesses the archive's spec from the class, and from the Tenant if it exists and has that environment. */
     private ArchiveSpec guess(String name, Set<String> environments, String environment, String folder, int life) {
         var plain = new Tenant();
@@ -97,7 +131,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                         .toString());
         ObjectNode spec = Json.tree(guess).put("life", life).put("clusterUID", uid);
         spec.set("objectStore", Json.tree(ofClass.objectStore()));
-        return Json.as(spec, ArchiveSpec.class);
+        return Json.as(spec, ArchiveSpec.class).withLocations(ofClass.locations());
     }
 
     private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.InspectionRequest;
@@ -12,8 +13,10 @@ import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
+import com.example.tenant.vault.CopyTask;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,12 +45,15 @@ final class InspectCommand extends ClusterCommand {
             waiting.await(terminal.toStandardError(), "waiting for the operator to read the store", request::answered);
             archives = request.current();
         }
+        List<TenantArchive> views = archives.stream()
+                .flatMap(archive -> Locations.views(archive).stream())
+                .toList();
         if (output.format != null) {
             terminal.objects(output.format, archives);
         } else {
-            archives.forEach(archive -> print(archive, terminal));
+            views.forEach(view -> print(view, terminal));
         }
-        return archives.stream()
+        return views.stream()
                 .mapToInt(archive -> LastInspection.of(archive)
                         .contents()
                         .map(found -> found.problems().isEmpty() ? 0 : Terminal.FAILURE)
@@ -70,10 +76,19 @@ final class InspectCommand extends ClusterCommand {
 
     private static void print(TenantArchive archive, Terminal terminal) {
         LastInspection inspected = LastInspection.of(archive);
-        terminal.line(archive.name() + ": " + Terminal.inspection(archive));
+        terminal.line(archive.name() + (Locations.of(archive).isEmpty() ? "" : ", in " + Locations.title(archive))
+                + ": " + Terminal.inspection(archive));
         terminal.line("  folder:     "
                 + StoreLocation.folderOf(archive.getSpec()).orElseThrow().url());
         terminal.line("  restorable: " + inspected.restorable());
+        Locations.copy(archive).ifPresent(copy -> {
+            terminal.line("  copied:     "
+                    + (copy.copiedUpTo() == null
+                            ? "not completely yet"
+                            : "all that was stored before " + Times.stamp(CopyTask.copiedUpTo(copy)))
+                    + (copy.problem() == null ? "" : "; " + copy.problem()));
+            Optionals.orEmpty(copy.damage()).forEach(damage -> terminal.line("  not copied: " + damage.text()));
+        });
         inspected.contents().ifPresent(found -> {
             terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));
             found.problems().forEach(problem -> terminal.line("  problem:    " + problem));

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.CopyStatus;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RetainedData;
@@ -18,6 +20,7 @@ import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.cli.common.ArchiveDescription;
 import com.example.tenant.cli.common.VolumeRow;
 import com.example.tenant.cnpg.Lineage;
@@ -44,6 +47,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             String start,
             @Nullable String folder,
             @Nullable Inspection inspection,
+            List<OtherLocation> locations,
             List<Drill> drills,
             @Nullable Sealed seal,
             @Nullable String lostAt,
@@ -59,6 +63,13 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             @Nullable String secretsErasedAt,
             List<AuditEntry> audit,
             List<String> notFound) {}
+
+    record OtherLocation(
+            Location.Role role,
+            String folder,
+            @Nullable String eraseAfter,
+            @Nullable Inspection inspection,
+            @Nullable CopyStatus copy) {}
 
     record Drill(
             String name,
@@ -115,6 +126,9 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 start(archive, archives),
                 StoreLocation.folderOf(spec).map(StoreLocation::url).orElse(null),
                 LastInspection.of(archive).last(),
+                spec.otherLocations().stream()
+                        .map(location -> otherLocation(Locations.view(archive, location), location))
+                        .toList(),
                 drills.stream()
                         .filter(drill -> drill.getSpec().archive().equals(name) && drill.getStatus() != null)
                         .sorted(Comparator.comparing(Times::created))
@@ -154,6 +168,15 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 retained == null ? null : retained.secretsErasedAt(),
                 Audit.of(archive),
                 RemainingData.notFound(spec));
+    }
+
+    private static OtherLocation otherLocation(TenantArchive view, Location location) {
+        return new OtherLocation(
+                location.role(),
+                StoreLocation.folderOf(view.getSpec()).orElseThrow().url(),
+                location.eraseAfter(),
+                LastInspection.of(view).last(),
+                Locations.copy(view).orElse(null));
     }
 
     private static String start(TenantArchive archive, List<TenantArchive> archives) {

@@ -8,13 +8,16 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a {@link Report} as text. */
@@ -43,7 +46,12 @@ final class ReportText {
 
     private List<List<String>> build() {
         add("began", life.createdAt(), life.start());
-        addStore();
+        addStore("store", life.folder(), life.inspection());
+        for (Report.OtherLocation location : life.locations()) {
+            addStore(word(location.role()).toLowerCase(Locale.ROOT), location.folder(), location.inspection());
+            Stream.ofNullable(location.eraseAfter())
+                    .forEach(date -> add("due", date, location.folder() + " is erased then"));
+        }
         for (Report.Drill drill : life.drills()) {
             String from = drill.backupID() == null ? "" : " from " + drill.backupID();
             add("drill", drill.finishedAt(), drill.name() + " " + word(drill.phase()) + from + detail(drill.message()));
@@ -96,28 +104,29 @@ final class ReportText {
             case RELEASE_VOLUME -> "volume released";
             case IMPORT -> "imported";
             case SET_DATE -> "eraseAfter set";
+            case ERASE_LOCATION -> "location erased";
             case DUMP -> "dump";
             case DRILL -> "drill";
             case COPY -> "copy";
         };
     }
 
-    private void addStore() {
-        Inspection look = life.inspection();
+    private void addStore(String label, @Nullable String folder, @Nullable Inspection look) {
         // After an erasure, the last inspection describes files that have been deleted.
         if (look == null || life.phase() == TenantArchive.Phase.ERASED) {
-            if (life.folder() != null) {
-                add("store", null, life.folder() + (life.erasure() == null ? " is not inspected" : ""));
+            if (folder != null) {
+                add(label, null, folder + (life.erasure() == null ? " is not inspected" : ""));
             }
             return;
         }
-        add("store", look.at(), life.folder() + " is " + word(look.verdict()) + detail(look.cause()));
+        add(label, look.at(), folder + " is " + word(look.verdict()) + detail(look.cause()));
         new LastInspection(look, false).contents().ifPresent(found -> {
             add("restorable", null, LastInspection.ranges(found));
             for (var base : found.baseBackups()) {
                 String text = base.id() + ", " + Terminal.mebibytes(base.bytes()) + detail(base.problem());
                 add("backup", base.endedAt(), text);
             }
+            Optionals.orEmpty(found.kept()).forEach(kept -> add("kept", kept.time(), kept.id()));
             found.problems().forEach(problem -> add("problem", null, problem));
         });
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.InspectionRequest;
@@ -11,6 +12,7 @@ import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.LocationChoice;
 import com.example.tenant.restore.RestorableRange;
 import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.util.Problem;
@@ -92,11 +94,18 @@ final class ArchiveSelection {
 
     /** Requests an inspection of the stores, and throws if one of the archives cannot be restored to that time. */
     static void requireInRange(
-            LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {
+            LiveView cluster,
+            List<TenantArchive> sources,
+            @Nullable String time,
+            Location.@Nullable Choice location,
+            Terminal terminal) {
         InspectionRequest.refresh(cluster, sources, terminal);
         for (TenantArchive source : sources) {
             TenantArchive current = cluster.get(TenantArchive.class, source.name());
-            RestorableRange.require(requireNonNullElse(current, source), time, Instant.now());
+            LocationChoice.requireAny(
+                    requireNonNullElse(current, source),
+                    location,
+                    view -> RestorableRange.require(view, time, Instant.now()));
         }
     }
 

@@ -1,5 +1,6 @@
 package com.example.tenant.cli.backup;
 
+import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
@@ -40,6 +41,11 @@ public final class DrillCommand extends ClusterCommand {
     @Option(names = "--to-time", paramLabel = "TIME", description = "The point in time, such as 2026-03-01T14:30:00Z.")
     private @Nullable String time;
 
+    @Option(
+            names = "--vault",
+            description = "Reads only the vault. By default, whichever location has what is asked for.")
+    private boolean fromVault;
+
     @Option(names = "--database", paramLabel = "NAME", description = "The database that the query runs in.")
     private @Nullable String database;
 
@@ -63,6 +69,7 @@ public final class DrillCommand extends ClusterCommand {
             var spec = RestoreDrillSpecBuilder.builder()
                     .archive(source.name())
                     .targetTime(time)
+                    .location(fromVault ? Location.Choice.VAULT : null)
                     .database(database)
                     .query(query)
                     .keepFor(keepFor)

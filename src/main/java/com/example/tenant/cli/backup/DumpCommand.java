@@ -146,7 +146,7 @@ public final class DumpCommand extends ClusterCommand {
             throw new Problem(name + " has several databases; name one with --environment: "
                     + sources.stream().map(source -> source.environment()).collect(Collectors.joining(", ")));
         }
-        ArchiveSelection.requireInRange(cluster, sources, time, terminal);
+        ArchiveSelection.requireInRange(cluster, sources, time, null, terminal);
         return sources.get(0);
     }
 

@@ -1,5 +1,6 @@
 package com.example.tenant.cli.backup;
 
+import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreFromBuilder;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -48,6 +49,11 @@ public final class RestoreCommand extends ClusterCommand {
     private @Nullable String time;
 
     @Option(
+            names = "--vault",
+            description = "Reads only the vault. By default, whichever location has what is asked for.")
+    private boolean fromVault;
+
+    @Option(
             names = {"-y", "--yes"},
             description =
                     "Does not ask before replacing a running database, or applying a spec that came from a store.")
@@ -82,6 +88,7 @@ public final class RestoreCommand extends ClusterCommand {
         // These are restored from retained volumes, so the store's restorable ranges do not matter.
         List<TenantArchive> onVolumes = restored.stream()
                 .filter(source -> time == null
+                        && !fromVault
                         && !running.containsKey(source.environment())
                         && Undeletes.hasDatabaseVolumes(source.getSpec()))
                 .toList();
@@ -89,6 +96,7 @@ public final class RestoreCommand extends ClusterCommand {
                 cluster,
                 restored.stream().filter(source -> !onVolumes.contains(source)).toList(),
                 time,
+                location(),
                 terminal);
         chosen.forEach(source -> terminal.line(source.environment()
                 + (restored.contains(source)
@@ -156,6 +164,10 @@ public final class RestoreCommand extends ClusterCommand {
                 new RestoreProgress(cluster, written, List.of(), List.of(), putBackBefore)::pollWithoutDatabase);
     }
 
+    private Location.@Nullable Choice location() {
+        return fromVault ? Location.Choice.VAULT : null;
+    }
+
     private boolean rewinds() {
         return time != null || archive != null;
     }
@@ -212,6 +224,7 @@ public final class RestoreCommand extends ClusterCommand {
         var request = RestoreFromBuilder.builder()
                 .archive(source.name())
                 .targetTime(time)
+                .location(location())
                 .replaces(last.getSpec().clusterUID())
                 .build();
         ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());

@@ -14,12 +14,14 @@ import com.example.tenant.database.SpecChange;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.maintenance.ChangeoverRequest;
+import com.example.tenant.maintenance.MoveStart;
 import com.example.tenant.maintenance.RestartingChanges;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MaintenanceWindow;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Problem;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -120,7 +122,10 @@ public final class DiffCommand extends ClusterCommand {
         String unstaged = window.orElse("at once");
         all.forEach(change -> add.accept(RestartingChanges.text(change), own.contains(change) ? unstaged : staged));
         if (archive != null) {
-            ChangeoverRequest.of(settings, running, archive.getSpec())
+            MoveStart.target(settings, archive.getSpec())
+                    .ifPresent(store -> add.accept(
+                            "the move to " + StoreLocation.describe(store), "once the archive has been copied"));
+            ChangeoverRequest.of(settings, running)
                     .ifPresent(request -> add.accept(
                             request.waiting(Instant.EPOCH).title(),
                             "after its rehearsal, " + (request.staged() ? staged : unstaged)));

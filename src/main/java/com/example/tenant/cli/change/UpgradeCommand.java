@@ -2,7 +2,10 @@ package com.example.tenant.cli.change;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Move;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
@@ -104,10 +107,18 @@ public final class UpgradeCommand extends ClusterCommand {
                 .filter(cause -> database.namespace().equals(cause.namespace()))
                 .map(TenantStatus.Cause::message)
                 .findFirst();
+        Optional<ArchiveSpec> archive = Optional.ofNullable(
+                        ClusterFacts.of(running).archive())
+                .flatMap(own -> cluster.find(TenantArchive.class, own))
+                .map(TenantArchive::getSpec);
         return step.or(() -> Changeover.on(running).map(Changeover::title))
+                .or(() -> archive.map(ArchiveSpec::move).map(Move::title))
                 .map(Waiting::pending)
                 .orElseGet(() -> Waiting.succeeded(database.namespace() + " runs "
                         + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "
-                        + ClusterFacts.of(running).archive()));
+                        + ClusterFacts.of(running).archive()
+                        + archive.map(ArchiveSpec::objectStore)
+                                .map(store -> " in " + store.destinationPath())
+                                .orElse("")));
     }
 }

@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.removal.erasure.ErasureEvidence;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.StoreLocation;
@@ -58,14 +59,14 @@ public final class ArchiveDescription {
     public static List<String> contents(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         List<String> parts = new ArrayList<>();
-        if (spec.objectStore() != null) {
-            parts.add(
-                    "all files in " + StoreLocation.folderOf(spec).orElseThrow().url() + "/"
-                            + LastInspection.of(archive)
+        for (TenantArchive view : Locations.views(archive)) {
+            StoreLocation.folderOf(view.getSpec())
+                    .ifPresent(folder -> parts.add("all files in " + folder.url() + "/"
+                            + LastInspection.of(view)
                                     .contents()
                                     .map(found -> " (" + Terminal.mebibytes(found.bytes()) + "; restorable: "
                                             + LastInspection.ranges(found) + ")")
-                                    .orElse(""));
+                                    .orElse("")));
         }
         ErasureEvidence.handles(spec, List.of()).forEach(handle -> parts.add("the snapshot " + handle));
         spec.unlistedSnapshotVolumes().forEach(volume -> parts.add("the PersistentVolume " + volume));

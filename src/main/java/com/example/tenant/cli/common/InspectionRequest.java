@@ -5,6 +5,7 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.naming.MetadataKeys;
@@ -19,16 +20,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Asks the operator to inspect archives now. The operator reads the store, so the user needs no access to it. */
-public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) {
+public record InspectionRequest(LiveView cluster, List<TenantArchive> archives, String value) {
     /** After this time, a command that can work without a fresh inspection uses the previous one. */
     private static final Duration WAIT_LIMIT = Duration.ofSeconds(20);
 
     public static InspectionRequest send(LiveView cluster, List<TenantArchive> archives) {
         ObjectNode patch = Json.object();
-        MergePatch.annotations(patch).put(MetadataKeys.INSPECT, Instant.now().toString());
+        String value = Instant.now().toString();
+        MergePatch.annotations(patch).put(MetadataKeys.INSPECT, value);
         archives.forEach(archive ->
                 cluster.client().resource(archive).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
-        return new InspectionRequest(cluster, archives);
+        return new InspectionRequest(cluster, archives, value);
     }
 
     /** Requests an inspection and waits briefly. If none arrives, it warns that the previous one is used. */
@@ -51,7 +53,10 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
     /** Warns if a change of holds has not reached the store. Until it has, it is lost if the TenantArchive is lost. */
     public static void awaitHoldMarks(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         refresh(cluster, archives, terminal);
-        for (TenantArchive archive : new InspectionRequest(cluster, archives).current()) {
+        for (TenantArchive archive : new InspectionRequest(cluster, archives, "")
+                .current().stream()
+                        .flatMap(held -> Locations.views(held).stream())
+                        .toList()) {
             ArchiveSpec spec = archive.getSpec();
             if (spec.objectStore() != null && spec.mayHaveData() && !Holds.areMarked(archive)) {
                 LastInspection inspected = LastInspection.of(archive);
@@ -61,7 +66,8 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
                         .fault()
                         .or(() -> Optional.ofNullable(inspected.last()).map(Inspection::recordProblem))
                         .orElse(otherwise);
-                terminal.note("warning: the store of " + archive.name() + " does not show this yet: " + cause);
+                terminal.note("warning: " + (Locations.of(archive).isEmpty() ? "the store" : Locations.title(archive))
+                        + " of " + archive.name() + " does not show this yet: " + cause);
             }
         }
     }
@@ -72,7 +78,18 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
                 .toList();
     }
 
+    /** Each other location records the request that it answers, unless a later request has replaced it. */
     public boolean answered() {
-        return current().stream().allMatch(archive -> MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null);
+        return current().stream()
+                .allMatch(archive -> MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null
+                        && (!archive.getSpec().inspects()
+                                || Locations.views(archive).stream().skip(1).allMatch(this::isAnsweredAt)));
+    }
+
+    private boolean isAnsweredAt(TenantArchive view) {
+        Inspection last = LastInspection.of(view).last();
+        Instant sent = Instant.parse(value);
+        return last != null
+                && (value.equals(last.request()) || LastInspection.of(view).at().isAfter(sent.plus(WAIT_LIMIT)));
     }
 }
