@@ -6,8 +6,18 @@ import java.util.Locale;
 
 /** What dev/bench runs. docs/performance.md explains the method. */
 public final class Bench {
-    private static final List<String> PARTS =
-            List.of("footprint", "onboarding", "growth", "full", "crowd", "rest", "largest", "deletion", "inspection");
+    private static final List<String> PARTS = List.of(
+            "footprint",
+            "onboarding",
+            "growth",
+            "full",
+            "crowd",
+            "rest",
+            "largest",
+            "deletion",
+            "inspection",
+            "copy",
+            "lag");
     /** Scales every count, for quick runs while tuning. */
     private static final int PERCENT = Integer.getInteger("percent", 100);
 
@@ -32,6 +42,8 @@ public final class Bench {
                     case "growth" -> growth(table);
                     case "full" -> full(table);
                     case "inspection" -> inspection(table);
+                    case "copy" -> Vaulting.measure(vaulting -> vaulting.speed(scaled(200), table));
+                    case "lag" -> Vaulting.measure(vaulting -> vaulting.lag(scaled(1000), table));
                     default -> deletion(table);
                 }
             }
