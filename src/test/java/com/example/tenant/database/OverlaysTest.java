@@ -66,7 +66,8 @@ class OverlaysTest {
                 null,
                 null,
                 List.of(snapshots),
-                null);
+                null,
+                false);
         ImmutableSettings immutable = RestoreBootstrap.immutableSettings(settings, source);
         return spec(settings, immutable, RestoreBootstrap.of("n", "db", source, immutable.first(), false));
     }

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeAll;
 class DataScenariosE2E extends DataScenarios
         implements IsolationScenarios,
                 InsideScenarios,
+                BarmanScenarios,
                 BucketPolicyScenarios,
                 DumpScenarios,
                 OverlayScenarios,

@@ -1,6 +1,7 @@
 package com.example.tenant.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
@@ -37,6 +38,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A cluster with real CloudNativePG. It removes what the run created, and touches nothing else. */
 final class RealCluster implements Platform, AutoCloseable {
@@ -45,6 +47,7 @@ final class RealCluster implements Platform, AutoCloseable {
     private final Kubectl kubectl;
     private final KubernetesClient admin;
     private final S3Server s3;
+    private S3Server second;
     private final InProcessOperator operator;
     private final Runnable afterwards;
     private final Map<String, HasMetadata> created = new ConcurrentHashMap<>();
@@ -72,7 +75,11 @@ final class RealCluster implements Platform, AutoCloseable {
                         .get()
                 != null;
         operator = installed ? null : runOwnOperator();
-        s3 = new S3Server(kubectl, setting("E2E_S3_IMAGE", "rclone/rclone:1.71"));
+        s3 = s3Server(Bucket.SECRET_KEY);
+    }
+
+    private S3Server s3Server(String secretKey) {
+        return new S3Server(kubectl, setting("E2E_S3_IMAGE", "rclone/rclone:1.71"), secretKey);
     }
 
     static String setting(String name, String fallback) {
@@ -90,7 +97,14 @@ final class RealCluster implements Platform, AutoCloseable {
         kubectl.installWithoutDeployment();
         Kubectl account = kubectl.as("tenant-system", "tenant-operator", Path.of("target/e2e-operator.kubeconfig"));
         var own = new InProcessOperator(
-                () -> account, Map.of("ERASURE_WARNING", "5s", "DNS_CIDRS", setting("E2E_DNS_CIDRS", "")));
+                () -> account,
+                Map.of(
+                        "ERASURE_WARNING",
+                        "5s",
+                        "DNS_CIDRS",
+                        setting("E2E_DNS_CIDRS", ""),
+                        "HTTP_HOST",
+                        setting("E2E_HOST_ADDRESS", "127.0.0.1")));
         own.start(Map.of());
         return own;
     }
@@ -123,6 +137,16 @@ final class RealCluster implements Platform, AutoCloseable {
     @Override
     public Bucket bucket(String name) {
         return s3.bucket(name);
+    }
+
+    @Override
+    public synchronized Bucket secondBucket(String name) {
+        assumeTrue(
+                operator == null || System.getenv("E2E_HOST_ADDRESS") != null,
+                "pods must reach the suite's own worker");
+        second = second != null ? second : s3Server(Bucket.SECOND_KEY);
+        Stream.ofNullable(operator).forEach(InProcessOperator::worker);
+        return second.bucket(name);
     }
 
     @Override
@@ -257,11 +281,13 @@ final class RealCluster implements Platform, AutoCloseable {
                 .forEach(tenant -> removeTenant(tenant.getMetadata().getName()));
         created.values().forEach(object -> admin.resource(object).delete());
         s3.close();
+        Stream.ofNullable(second).forEach(S3Server::close);
         if (operator != null) {
             Eventually.holds(
                     () -> assertThat(admin.resources(RestoreDrill.class).list().getItems())
                             .isEmpty());
             operator.stop();
+            operator.stopWorker();
             kubectl.run(
                     "annotate", "crd", "tenants.tenant.example.com", "tenantarchives.tenant.example.com", ALLOW_DELETE);
             kubectl.feed(Kubectl.manifestsWithoutDeployment(), "delete", "--ignore-not-found", "-f", "-")

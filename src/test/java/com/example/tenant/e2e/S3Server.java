@@ -14,12 +14,12 @@ final class S3Server implements AutoCloseable {
     private final Workbench bench;
     private final Map<String, Platform.Bucket> buckets = new ConcurrentHashMap<>();
 
-    S3Server(Kubectl kubectl, String image) {
+    S3Server(Kubectl kubectl, String image, String secretKey) {
         bench = new Workbench(
                 kubectl,
                 image,
                 "mkdir /data/backups && exec rclone serve s3 --config '' --addr :9000 --dir-cache-time 20ms --etag-hash '' --log-file /data/log -v --auth-key %s,%s /data"
-                        .formatted(Platform.Bucket.ACCESS_KEY, Platform.Bucket.SECRET_KEY));
+                        .formatted(Platform.Bucket.ACCESS_KEY, secretKey));
         Eventually.holds(
                 () -> bench.shell("grep -q 'Starting s3 server' /data/log", "").orThrow());
     }

@@ -1,8 +1,10 @@
 package com.example.tenant.rig;
 
 import com.example.tenant.app.TenantOperator;
+import com.example.tenant.app.VaultWorker;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.Installation;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -10,13 +12,16 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The operator inside the test's JVM, under its shipped account, where a test can stop it and see its requests. */
 public final class InProcessOperator {
     private final Supplier<Kubectl> account;
     private final Map<String, String> defaults;
     private final TestClock clock = new TestClock();
+    private final int gatewayPort = Programs.freePort();
     private TenantOperator running;
+    private VaultWorker worker;
 
     public InProcessOperator(Supplier<Kubectl> account, Map<String, String> defaults) {
         this.account = account;
@@ -24,19 +29,54 @@ public final class InProcessOperator {
     }
 
     public void start(Map<String, String> settings, Interceptor... interceptors) {
-        Map<String, String> all = new HashMap<>(Map.of("HTTP_HOST", "127.0.0.1", "HTTP_PORT", "0"));
-        all.putAll(defaults);
-        all.putAll(settings);
-        // As in a pod, where a request that names no namespace means the pod's own.
-        Config config = new ConfigBuilder(account().config())
-                .withNamespace("tenant-system")
-                .build();
         running = new TenantOperator(
-                Clients.forOperator(config, MetadataKeys.OPERATOR, interceptors),
-                Installation.from(all),
+                Clients.forOperator(config(), MetadataKeys.OPERATOR, interceptors),
+                installation(settings),
                 new FixedIdentity(),
                 clock);
         running.start(() -> {});
+    }
+
+    private Installation installation(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(Map.of(
+                "HTTP_HOST",
+                "127.0.0.1",
+                "HTTP_PORT",
+                "0",
+                "VAULT_PORT",
+                String.valueOf(gatewayPort),
+                "VAULT_INTERVAL",
+                "2s"));
+        all.putAll(defaults);
+        all.putAll(settings);
+        all.put("VAULT_URL", "http://" + all.get("HTTP_HOST") + ":" + gatewayPort);
+        return Installation.from(all);
+    }
+
+    /** As in a pod, where a request that names no namespace means the pod's own. */
+    private Config config() {
+        return new ConfigBuilder(account().config())
+                .withNamespace("tenant-system")
+                .build();
+    }
+
+    /** Starts one, unless it runs already. It goes on while the operator is stopped. */
+    public synchronized VaultWorker worker() {
+        if (worker == null) {
+            worker = new VaultWorker(
+                    Clients.forOperator(config(), Names.VAULT_WORKERS),
+                    installation(Map.of()),
+                    "worker",
+                    new FixedIdentity(),
+                    clock);
+            worker.start();
+        }
+        return worker;
+    }
+
+    public synchronized void stopWorker() {
+        Stream.ofNullable(worker).forEach(VaultWorker::close);
+        worker = null;
     }
 
     public void stop() {

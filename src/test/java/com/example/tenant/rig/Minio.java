@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** A real S3 server on loopback that has versioning and Object Lock. */
 public final class Minio implements AutoCloseable {
-    private final int port = Programs.freePort();
+    public final int port = Programs.freePort();
     public final String endpoint = "http://127.0.0.1:" + port;
     private final Process process;
 

@@ -23,6 +23,9 @@ public interface Platform {
     /** A bucket of its own for one scenario. */
     Bucket bucket(String name);
 
+    /** The same on another server, whose key is {@link Bucket#SECOND_KEY}. Workers run from then on. */
+    Bucket secondBucket(String name);
+
     /** The loopback port that leads to a Service's PostgreSQL. */
     int portOf(String namespace, String service);
 
@@ -64,6 +67,7 @@ public interface Platform {
     interface Bucket {
         String ACCESS_KEY = "scenario-access";
         String SECRET_KEY = "scenario-secret";
+        String SECOND_KEY = "second-secret";
 
         String endpoint();
 

@@ -10,6 +10,10 @@ public final class Rclone implements AutoCloseable {
     private final Process process;
 
     public Rclone(Path root, String... options) {
+        this(Platform.Bucket.SECRET_KEY, root, options);
+    }
+
+    public Rclone(String secretKey, Path root, String... options) {
         Path log = root.resolveSibling(root.getFileName() + ".log");
         process = Programs.start(
                 Stream.concat(
@@ -28,7 +32,7 @@ public final class Rclone implements AutoCloseable {
                                         "--etag-hash",
                                         "",
                                         "--auth-key",
-                                        Platform.Bucket.ACCESS_KEY + "," + Platform.Bucket.SECRET_KEY,
+                                        Platform.Bucket.ACCESS_KEY + "," + secretKey,
                                         root.toString()),
                                 Stream.of(options))
                         .toList(),

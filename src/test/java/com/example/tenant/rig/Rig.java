@@ -205,6 +205,12 @@ public final class Rig implements Platform, AutoCloseable {
     }
 
     @Override
+    public Bucket secondBucket(String name) {
+        operator.worker();
+        return storage.secondBucket(name);
+    }
+
+    @Override
     public Optional<Snapshots> snapshots() {
         return Optional.of(
                 new Snapshots(
@@ -237,6 +243,7 @@ public final class Rig implements Platform, AutoCloseable {
 
     private void stop() {
         stopOperator();
+        operator.stopWorker();
         if (cnpg != null) {
             cnpg.close();
         }

@@ -89,6 +89,24 @@ public final class Sample extends ObservedTenant {
         return withClass("backup: {objectStore: {endpointURL: '%s'}}", bucket.endpoint());
     }
 
+    /** The YAML of a store on the second server, whose Secret this creates. */
+    public String secondStore(String path) {
+        operatorSecret("second-" + name, Map.of("ID", Platform.Bucket.ACCESS_KEY, "KEY", Platform.Bucket.SECOND_KEY));
+        return "{destinationPath: '%s', endpointURL: '%s', s3Credentials: {accessKeyId: {name: 'second-{tenant}', key: ID}, secretAccessKey: {name: 'second-{tenant}', key: KEY}}}"
+                .formatted(path, platform.secondBucket(name).endpoint());
+    }
+
+    public Sample withVault() {
+        return withClass("backup: {vault: {objectStore: %s}}", secondStore("s3://backups/vault"));
+    }
+
+    /** Asks for the move to the second server, and approves it. */
+    public Sample withMove() {
+        return with(
+                "postgres: {backup: {objectStore: %s}, approve: {destinationPath: 's3://backups/moved'}}",
+                secondStore("s3://backups/moved"));
+    }
+
     /** Merges YAML over the class's spec. Nothing is sent until {@link #apply}. */
     public Sample withClass(String yaml, Object... arguments) {
         classSpec = withoutNulls(Json.merge(classSpec, yaml(yaml.formatted(arguments))));

@@ -37,6 +37,8 @@ public abstract class DataScenarios
                 StoreScenarios,
                 ErasureScenarios,
                 ChangeoverScenarios,
+                VaultScenarios,
+                MoveScenarios,
                 CopyScenarios,
                 RolloutScenarios {
     /** Where the store is not read, CloudNativePG and PostgreSQL must still be heard. {@link StoreScenarios} has the other side. */

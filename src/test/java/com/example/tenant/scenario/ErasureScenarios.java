@@ -7,6 +7,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantStatus;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import io.fabric8.kubernetes.api.model.Event;
@@ -88,12 +89,11 @@ public interface ErasureScenarios extends Scenario {
     @Test
     default void aRemovalDatesEveryArchiveOfItsEnvironmentAndTheReportSaysWhoDidWhat() {
         Sample tenant = withRow(sample());
-        tenant.with(
-                        "postgres: " + ChangeoverScenarios.ELSEWHERE,
-                        platform().bucket(tenant.name).endpoint())
+        String replaced = tenant.clusterUid();
+        tenant.with("environments: [{name: default, postgres: {restoreFrom: {empty: true, replaces: %s}}}]", replaced)
                 .apply();
-        plugin("upgrade", tenant.name).succeeded();
-        assertThat(files(tenant, "moved/" + tenant.name)).noneMatch(file -> file.endsWith("write-check"));
+        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(replaced));
+        tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
         RestoreDrill drill = drill(tenant, "{archive: %s}", tenant.archiveName(0));
         platform().admin().resource(drill).delete();
         assertThat(tenant.archives().get(0).getSpec().eraseAfter()).isNull();
@@ -119,7 +119,7 @@ public interface ErasureScenarios extends Scenario {
 
         assertThat(plugin("report", tenant.name).succeeded())
                 .contains(
-                        "it began with a move to another bucket",
+                        "life 2",
                         drill.getMetadata().getName() + ": Passed",
                         "case: a court (by " + user + ")",
                         "case: settled (by " + user + ")",

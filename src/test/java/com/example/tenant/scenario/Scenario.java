@@ -10,11 +10,17 @@ import com.example.tenant.cli.Plugin;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.store.Bucket;
 import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Backup;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 
 /** What the scenarios share. Each suite is an interface, so that one cluster can serve them all. */
@@ -69,6 +75,32 @@ public interface Scenario {
                 () -> Optional.of(platform().admin().resource(created).get())
                         .filter(current -> Drills.phase(current).ended())
                         .orElse(null));
+    }
+
+    /** The files of a folder of that bucket. */
+    default List<String> files(Platform.Bucket bucket, String folder) {
+        return bucket.shell("test ! -d %1$s || (cd %1$s; find . -type f | cut -c3- | sort)".formatted(folder))
+                .lines()
+                .toList();
+    }
+
+    /** The S3 server's client for the bucket "backups", with that secret key. */
+    default Bucket client(Platform.Bucket bucket, String secretKey) {
+        return LocalStore.open(LocalStore.config(
+                "{destinationPath: 's3://backups', endpointURL: '%s', s3Credentials: {accessKeyId: {name: %s}, secretAccessKey: {name: %s}}}",
+                bucket.localEndpoint(), Platform.Bucket.ACCESS_KEY, secretKey));
+    }
+
+    /** Makes one base backup that many days old. */
+    default void age(Bucket bucket, String folder, String backupId, int days) {
+        String key = folder + "/base/" + backupId + "/backup.info";
+        String info = new String(bucket.read(key, 1 << 20).orElseThrow(), StandardCharsets.UTF_8);
+        bucket.write(
+                key,
+                info.replaceAll(
+                                "(?m)^(begin|end)_time=[0-9-]+",
+                                "$1_time=" + LocalDate.now(ZoneOffset.UTC).minusDays(days))
+                        .getBytes(StandardCharsets.UTF_8));
     }
 
     /** Makes all of the archive's base backups 40 days old, as far as Barman and an inspection can tell. */

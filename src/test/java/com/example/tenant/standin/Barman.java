@@ -29,6 +29,9 @@ final class Barman {
     private Barman() {}
 
     static String archiveCommand(Storage.Location to) {
+        if (to.refusesWal()) {
+            return "exit 3";
+        }
         return "while test -e \"$PWD.lags\"; do sleep 0.1; done; " + WAL_FOLDER.formatted(to.folder())
                 + "test ! -e '%s' && mkdir -p $d && %s <%%p >$d/.part && mv $d/.part $d/%%f%s"
                         .formatted(

@@ -1,14 +1,19 @@
 package com.example.tenant.standin;
 
+import com.example.tenant.rig.Programs;
 import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Where a stand-in Cluster's data comes from, and where its WAL goes. */
@@ -108,6 +113,59 @@ final class FirstData {
                 .storage
                 .at(store.getSpec().getConfiguration().getEndpointURL())
                 .map(bucket -> Storage.Location.of(bucket, store, parameters.get("serverName")))
-                .orElse(null);
+                .orElseGet(() -> downloaded(life, store, parameters.get("serverName")));
+    }
+
+    /** A store with a session token is the workers' gateway, whose files only an S3 client can get. */
+    private static Storage.Location downloaded(Life life, ObjectStore store, String serverName) {
+        JsonNode configuration = Json.tree(store.getSpec().getConfiguration());
+        if (!configuration.path("s3Credentials").has("sessionToken")) {
+            return null;
+        }
+        UnaryOperator<String> key = field -> {
+            JsonNode reference = configuration.path("s3Credentials").path(field);
+            return new String(
+                    Base64.getDecoder()
+                            .decode(life.cnpg
+                                    .client
+                                    .secrets()
+                                    .inNamespace(life.namespace)
+                                    .withName(reference.path("name").asText())
+                                    .require()
+                                    .getData()
+                                    .get(reference.path("key").asText())),
+                    StandardCharsets.UTF_8);
+        };
+        Path folder = Storage.open(life.cnpg.storage.folder().resolve("download-" + life.uid));
+        for (String part : List.of("base/", "wals/")) {
+            Programs.run(
+                            List.of(
+                                    "rclone",
+                                    "copy",
+                                    "--config=",
+                                    "--s3-provider=Other",
+                                    "--s3-list-version=2",
+                                    "--s3-env-auth",
+                                    "--retries=1",
+                                    "--low-level-retries=1",
+                                    "--s3-endpoint="
+                                            + configuration.path("endpointURL").asText(),
+                                    configuration
+                                                    .path("destinationPath")
+                                                    .asText()
+                                                    .replace("s3://", ":s3:") + "/" + serverName + "/" + part,
+                                    folder.resolve(part).toString()),
+                            Map.of(
+                                    "AWS_ACCESS_KEY_ID",
+                                    key.apply("accessKeyId"),
+                                    "AWS_SECRET_ACCESS_KEY",
+                                    key.apply("secretAccessKey"),
+                                    "AWS_SESSION_TOKEN",
+                                    key.apply("sessionToken")),
+                            "")
+                    .orThrow();
+        }
+        return new Storage.Location(
+                new Storage.FolderBucket(null, folder, folder.resolve("offline")), folder, false, false, false);
     }
 }

@@ -3,6 +3,7 @@ package com.example.tenant.standin;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.util.Json;
+import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One life of a stand-in Cluster: its volumes, pods and status. */
 final class Life {
@@ -47,6 +49,7 @@ final class Life {
     private String stoppedAt;
     private boolean joining;
     private boolean slept;
+    private List<Long> storeGenerations;
     private Object reported;
 
     Life(StandIn cnpg, Cluster cluster) {
@@ -81,9 +84,7 @@ final class Life {
         } else if (!version.run(instances)) {
             return;
         } else {
-            if (slept && postgres != null) {
-                postgres.archiveTo(FirstData.archiveOf(this));
-            }
+            followStore();
             slept = false;
             stoppedAt = null;
             volumes.resize(wanted);
@@ -98,7 +99,8 @@ final class Life {
                                 : down
                                         ? "Waiting for the instances to become active"
                                         : restarting ? UPGRADING : HEALTHY);
-        if (!down && !restarting) {
+        // A real Backup would wait for its WAL, which this thread cannot do.
+        if (!down && !restarting && (postgres == null || !postgres.refusesWal())) {
             backups.reconcile();
         }
         if (!down && !restarting && !hibernated()) {
@@ -107,6 +109,16 @@ final class Life {
             if (!"copy".equals(Metadata.label(cluster, "tenant.example.com/component"))) {
                 jobs.reconcile();
             }
+        }
+    }
+
+    private void followStore() {
+        List<Long> generations = cnpg.in(ObjectStore.class, namespace).stream()
+                .map(store -> store.getMetadata().getGeneration())
+                .toList();
+        if (postgres != null && (slept || (!generations.isEmpty() && !generations.equals(storeGenerations)))) {
+            Stream.ofNullable(FirstData.archiveOf(this)).forEach(postgres::archiveTo);
+            storeGenerations = generations;
         }
     }
 

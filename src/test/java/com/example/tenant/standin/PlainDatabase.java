@@ -24,7 +24,7 @@ public final class PlainDatabase implements AutoCloseable {
     }
 
     private Storage.Location location(String serverName) {
-        return new Storage.Location(bucket, bucket.folder().resolve(serverName), true, true);
+        return new Storage.Location(bucket, bucket.folder().resolve(serverName), true, true, false);
     }
 
     public List<String> sql(String statement) {

@@ -21,6 +21,7 @@ final class Postgres {
     private final Map<Integer, Server> standbys = new TreeMap<>();
     final Server primary;
     private String systemId;
+    private Cluster startedAs;
 
     Postgres(Path folder, Storage.Location archive) {
         this(folder, archive, folder);
@@ -79,6 +80,9 @@ final class Postgres {
         }
         Stream.ofNullable(target.path("targetLSN").textValue())
                 .forEach(lsn -> settings.put("recovery_target_lsn", lsn));
+        if (target.path("targetImmediate").asBoolean()) {
+            settings.put("recovery_target", "immediate");
+        }
         settings.put("recovery_target_timeline", target.path("targetTLI").asText("latest"));
         settings.put("recovery_target_action", "promote");
         primary.configure(settings, List.of());
@@ -87,9 +91,13 @@ final class Postgres {
         primary.stop(true);
     }
 
-    /** It takes effect when the primary starts. */
+    /** As with the sidecar, it needs no restart. */
     void archiveTo(Storage.Location location) {
         archive = location;
+        if (primary.running()) {
+            configurePrimary();
+            primary.sql("postgres", "select pg_reload_conf()");
+        }
     }
 
     /**
@@ -152,14 +160,23 @@ final class Postgres {
         server.configure(parameters, requireNonNullElse(spec.getPg_hba(), List.of()));
     }
 
+    private void configurePrimary() {
+        configure(
+                primary,
+                startedAs,
+                archive == null
+                        ? Map.of()
+                        : Map.of("archive_mode", "on", "archive_command", Barman.archiveCommand(archive)));
+    }
+
+    boolean refusesWal() {
+        return archive != null && archive.refusesWal();
+    }
+
     void startPrimary(Cluster cluster) {
-        Map<String, String> withArchiver = new HashMap<>();
-        if (archive != null) {
-            withArchiver.put("archive_mode", "on");
-            withArchiver.put("archive_command", Barman.archiveCommand(archive));
-        }
         primary.stop(true);
-        configure(primary, cluster, withArchiver);
+        startedAs = cluster;
+        configurePrimary();
         primary.start("select true");
     }
 

@@ -4,26 +4,32 @@ import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
 import java.io.Closeable;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** A way to a port on loopback that can be cut, so that each test's bucket can go down alone. */
-final class Relay {
-    final int port = Programs.freePort();
+public final class Relay {
+    public final int port = Programs.freePort();
+    /** The HTTP requests that have passed. */
+    public final AtomicInteger requests = new AtomicInteger();
+
     private final int target;
     private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
 
-    Relay(int target) {
+    public Relay(int target) {
         this.target = target;
     }
 
-    synchronized void connect() {
+    public synchronized void connect() {
         if (open.stream().anyMatch(ServerSocket.class::isInstance)) {
             return;
         }
@@ -38,14 +44,26 @@ final class Relay {
                         open.addAll(List.of(client, store));
                         client.setTcpNoDelay(true);
                         store.setTcpNoDelay(true);
-                        until(() -> client.getInputStream().transferTo(store.getOutputStream()), client, store);
+                        until(() -> forward(client, store), client, store);
                         until(() -> store.getInputStream().transferTo(client.getOutputStream()), client, store);
                     }
                 },
                 server);
     }
 
-    synchronized void cut() {
+    /** A client waits for each answer, so a request begins a read. */
+    private int forward(Socket client, Socket store) throws IOException {
+        byte[] bytes = new byte[8192];
+        for (int length; (length = client.getInputStream().read(bytes)) >= 0; ) {
+            if (new String(bytes, 0, Math.min(length, 8), StandardCharsets.ISO_8859_1).matches("(?s)[A-Z]{3,6} /.*")) {
+                requests.incrementAndGet();
+            }
+            store.getOutputStream().write(bytes, 0, length);
+        }
+        return requests.get();
+    }
+
+    public synchronized void cut() {
         List.copyOf(open).forEach(this::close);
     }
 

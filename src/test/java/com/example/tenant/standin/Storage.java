@@ -8,6 +8,7 @@ import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,19 +19,25 @@ public final class Storage {
     private final Path folder = open(Unchecked.get(() -> Files.createTempDirectory("tenant-storage")));
     private final Map<String, FolderBucket> buckets = new ConcurrentHashMap<>();
 
-    private Rclone server;
+    private final Map<String, Rclone> servers = new HashMap<>();
 
     public Path folder() {
         return folder;
     }
 
     /** All share the files of one server, and each has a way to it of its own. */
-    public synchronized FolderBucket bucket(String name) {
-        Path root = open(folder.resolve("s3"));
+    public FolderBucket bucket(String name) {
+        return bucket("s3", Platform.Bucket.SECRET_KEY, name);
+    }
+
+    public FolderBucket secondBucket(String name) {
+        return bucket("second-s3", Platform.Bucket.SECOND_KEY, name + "-second");
+    }
+
+    private synchronized FolderBucket bucket(String serverName, String secretKey, String name) {
+        Path root = open(folder.resolve(serverName));
         Path files = open(root.resolve("backups"));
-        if (server == null) {
-            server = new Rclone(root);
-        }
+        Rclone server = servers.computeIfAbsent(serverName, key -> new Rclone(secretKey, root));
         return buckets.computeIfAbsent(name, key -> {
             var bucket = new FolderBucket(new Relay(server.port), files, folder.resolve(name + ".offline"));
             bucket.setReachable(true);
@@ -46,7 +53,7 @@ public final class Storage {
 
     public synchronized void destroy() {
         buckets.values().forEach(bucket -> bucket.relay().cut());
-        Stream.ofNullable(server).forEach(Rclone::close);
+        servers.values().forEach(Rclone::close);
         Programs.run("rm", "-rf", folder.toString());
     }
 
@@ -108,8 +115,9 @@ public final class Storage {
         }
     }
 
-    /** One server's folder in a bucket. Whatever compression the store asks for, it gets gzip. */
-    record Location(FolderBucket bucket, Path folder, boolean compressesWal, boolean compressesData) {
+    /** One server's folder in a bucket. Whatever compression the store asks for, it gets gzip. Like Barman, it refuses to archive with an option that it does not know. */
+    record Location(
+            FolderBucket bucket, Path folder, boolean compressesWal, boolean compressesData, boolean refusesWal) {
         static Location of(FolderBucket bucket, ObjectStore store, String serverName) {
             return new Location(
                     bucket,
@@ -124,7 +132,10 @@ public final class Storage {
                             .isTextual(),
                     Json.tree(store.getSpec().getConfiguration())
                             .at("/data/compression")
-                            .isTextual());
+                            .isTextual(),
+                    !Json.tree(store.getSpec().getConfiguration())
+                            .at("/wal/archiveAdditionalCommandArgs")
+                            .isEmpty());
         }
     }
 }
