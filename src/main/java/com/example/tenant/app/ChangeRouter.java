@@ -7,6 +7,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.database.WalSwitch;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.CrdSummary;
@@ -72,6 +73,9 @@ record ChangeRouter(
                 return;
             }
         }
+        if (WalSwitch.is(object)) {
+            wakeCopiesIn(object.getMetadata().getNamespace());
+        }
         archivesConcerned(change).forEach(archives::wake);
         if (object instanceof PostgresClass && !change.own()) {
             classes.wake(object.getMetadata().getName());
@@ -129,9 +133,16 @@ record ChangeRouter(
     void inspected(TenantArchive archive) {
         String name = archive.name();
         wakeTenant.accept(archive.tenant());
+        wakeCopiesIn(archive.getSpec().namespace());
         shared.followers(TenantArchive.class, name).forEach(wakeTenant);
         caches.namesOf(RestoreDrill.class, name).forEach(drills::wake);
         caches.namesOf(TenantArchive.class, archive.tenant()).forEach(archives::wake);
+    }
+
+    private void wakeCopiesIn(String namespace) {
+        if (!caches.namesIn(DatabaseCopy.class, namespace).isEmpty()) {
+            wakeCopies.accept(namespace);
+        }
     }
 
     private List<String> archivesConcerned(Caches.Change change) {

@@ -198,8 +198,7 @@ public final class TenantOperator implements AutoCloseable {
         probes.setStarted(true);
         awaitLeadership.run();
         sdk.start();
-        copies.start(
-                new NamespaceCopies(kube, new CopySteps(kube, passwords, stores.inspections(), restore), scratch)::run);
+        copies.start(new NamespaceCopies(kube, new CopySteps(kube, passwords, restore), scratch)::run);
         scaling.start(namespace -> workers.run());
         Set.copyOf(caches.summaries(DatabaseCopy.class, String.class)).forEach(copies::wake);
     }

@@ -54,7 +54,6 @@ import com.example.tenant.restore.RetainedVolumeStart;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.restore.SourceLookup;
 import com.example.tenant.restore.UnknownBackups;
-import com.example.tenant.restore.WalFlush;
 import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.status.PodDiagnostics;
@@ -93,7 +92,7 @@ record TenantWiring(
         var diagnostics = new PodDiagnostics(new PodLogs(kube), timeouts);
         var replacements = new PendingReplacements(kube.caches());
         var stores = new StoreAccess(kube, shared, replacements);
-        var flush = new WalFlush(kube, inspections, timeouts);
+
         var ends = new EndReader(kube, timeouts.restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
         var application = new ApplicationRestore(kube, shared, keeper);
@@ -109,7 +108,7 @@ record TenantWiring(
                         stores,
                         sources,
                         passwords,
-                        new SourceLookup(kube, shared, flush, restore, services.folders(), walGrace),
+                        new SourceLookup(kube, shared, restore, services.folders(), walGrace),
                         new UnknownBackups(services.unknownBackups(), services.unknownInVaults()),
                         new EmptyFolderCheck(services.emptyFolders()),
                         application,
@@ -127,7 +126,7 @@ record TenantWiring(
                         new RolloutStep(kube, shared, rollouts, timeouts),
                         new VolumeStep(kube, gauges),
                         new MoveStart(kube, shared),
-                        new ChangeoverStart(kube, shared, rollouts, flush),
+                        new ChangeoverStart(kube, shared, rollouts),
                         new HealthStep(kube, health),
                         diagnostics),
                 secretOwners);
@@ -151,7 +150,7 @@ record TenantWiring(
                 new AutoscalingStep(kube, shared, installation.nodePools()),
                 stores,
                 new LocationWatch(kube),
-                new RehearsalStep(kube, shared, flush),
+                new RehearsalStep(kube),
                 new ChangeoverStep(kube, inspections, ends, actions, postUpgrade, rollouts, timeouts),
                 removal,
                 new SelfServiceStep(kube, wakeCopies),

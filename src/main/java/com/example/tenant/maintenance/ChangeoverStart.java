@@ -25,7 +25,6 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.BackupFlaws;
-import com.example.tenant.restore.WalFlush;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -50,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of an upgrade before the database stops. Withdrawing the approval still cancels it. */
 @Shell
-public record ChangeoverStart(Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush) {
+public record ChangeoverStart(Kube kube, SharedObjects shared, Rollouts rollouts) {
     private static final Duration POLL = Duration.ofSeconds(5);
     private static final Duration BACKUP_DEGRADED_AFTER = Duration.ofHours(12);
 
@@ -197,14 +196,7 @@ public record ChangeoverStart(Kube kube, SharedObjects shared, Rollouts rollouts
                     .ifPresent(lack -> {
                         throw new Problem(Reason.CHANGE_REFUSED, record.title() + " is refused: " + lack);
                     });
-            // A roll-out's first attempt skips the flush, which would back up all the class's databases at once.
-            String attempt = WalFlush.attempt(archive, name);
-            Optional<String> awaited = request.staged() && attempt.equals(name)
-                    ? Optional.empty()
-                    : flush.awaited(context, archive, null, attempt);
-            if (awaited.isPresent()) {
-                return awaited;
-            }
+
             if (BackupValidation.of(kube.caches(), running, archive, context.now())
                     .newestValid()
                     .isEmpty()) {

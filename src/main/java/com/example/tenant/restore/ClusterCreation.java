@@ -99,7 +99,7 @@ public record ClusterCreation(
         if (retained != null) {
             return fromVolumes(context, environment, settings, origin, retained, occasion);
         }
-        ClusterRestore.Lookup found = lookup.find(context, settings, origin, occasion);
+        ClusterRestore.Lookup found = lookup.find(settings, origin, occasion);
         if (found.awaited() != null) {
             context.recheckIn(POLL);
             return waiting(context, id, Reason.RESTORING, found.awaited());

@@ -19,6 +19,7 @@ import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
@@ -43,13 +44,19 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     }
 
     /**
-     * Chooses a location, once that has been inspected. Throws a {@link Problem} if the restore is certain to fail.
+     * Chooses a location, once that has the latest commits and has been inspected. Throws a {@link Problem} if the restore is certain to fail.
      *
      * @param occasion identifies this restore, so that it gets its own inspection
      * @param view used to read the Backups in the archive's namespace
      */
     public Lookup source(RestoreRequest request, String occasion, View view) {
         TenantArchive archive = request.archive();
+        Optional<String> unarchived = request.wantsLatestWal()
+                ? new WalFlush(kube).awaited(archive, Times.instant(request.targetTime()), occasion)
+                : Optional.empty();
+        if (unarchived.isPresent()) {
+            return Lookup.awaiting(unarchived.get());
+        }
         List<TenantArchive> places = LocationChoice.allowed(archive, request.location());
         if (places.size() > 1 && LocationChoice.compares(request)) {
             // All are asked at once. One that cannot be read is passed over.

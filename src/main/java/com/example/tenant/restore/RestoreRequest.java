@@ -35,4 +35,11 @@ public record RestoreRequest(
         Seal seal = archive.seal();
         return targetTime != null ? null : end != null || seal == null ? end : seal.end();
     }
+
+    /** False for a restore of one base backup, which has been chosen already, and for the vault, which trails anyway. */
+    boolean wantsLatestWal() {
+        return backupId == null
+                && location != Location.Choice.VAULT
+                && RestorableRange.keptAt(archive, targetTime).isEmpty();
+    }
 }

@@ -18,7 +18,6 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.SharedObjects;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public record SourceLookup(
         Kube kube,
         SharedObjects shared,
-        WalFlush flush,
+
         ClusterRestore restore,
         StoreQueryCache<FolderContents> folders,
         Duration walGrace) {
@@ -48,15 +47,12 @@ public record SourceLookup(
             Inspection.Contents contents, @Nullable Integer major) {}
 
     /** Throws a {@link Problem} if the restore is certain to fail. {@code occasion} identifies this restore. */
-    ClusterRestore.Lookup find(
-            ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
+    ClusterRestore.Lookup find(DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
         if (origin.archive() != null) {
             String tenant = settings.id().tenant();
             TenantArchive from = ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant));
             RestoreRequest request = RestoreRequest.of(from, origin.targetTime(), origin.location());
-            return flush.awaited(context, from, origin.targetTime(), occasion)
-                    .map(ClusterRestore.Lookup::awaiting)
-                    .orElseGet(() -> restore.source(request, occasion, kube.caches()));
+            return restore.source(request, occasion, kube.caches());
         }
         RestoreFrom.Folder folder =
                 origin.request() == null ? null : origin.request().folder();

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.restore.RestorableRange;
-import com.example.tenant.restore.WalArrival;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
@@ -17,12 +15,12 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Decides whether a copy can be restored from the original's backups yet. A copy waits for normal WAL archiving: a
- * Backup taken to speed that up would delay the original's own backups, and a cold snapshot would stop the original.
+ * Decides whether a copy can be restored from the original's backups yet.
  */
 record CopySource(
         DatabaseSettings settings,
@@ -43,41 +41,24 @@ record CopySource(
                 || ranges().filter(known -> !known.isEmpty()).isPresent();
     }
 
-    /** Whether the archive is known to have WAL past the requested time, or no more WAL will be archived. */
-    boolean hasWal(CopyObjects copy, Instant now) {
-        Instant moment = moment(copy);
-        if (archive.getSpec().objectStore() == null || original.stopped()) {
-            return true;
-        }
-        Instant asked = copy.targetTime() == null ? Times.created(copy.request()) : moment;
-        return inventory.goodBackups(lineage, now).stream()
-                        .anyMatch(backup -> !backup.createdAt().isBefore(asked))
-                || LastInspection.of(archive)
-                        .contents()
-                        .map(found -> found.ranges().stream()
-                                .anyMatch(range -> Instant.parse(range.until()).isAfter(moment)))
-                        .orElseGet(() -> hasWaitedSince(moment, now));
-    }
-
-    /** Whether all WAL written before {@code start} must be archived by now. An idle database gives no other sign. */
-    boolean hasWaitedSince(Instant start, Instant now) {
-        return Optionals.isTrue(original.archiving())
-                && now.isAfter(start.plus(WalArrival.longestWait(settings.parameters())));
+    /** Why the copy must wait, if it asks for commits that are not archived and cannot be archived now. */
+    Optional<CopyState> unarchivedCommits(CopyObjects copy) {
+        boolean archived = archive.getSpec().objectStore() == null
+                || archive.seal() != null
+                || original.stopped()
+                || (original.readyInstances() > 0 && !Objects.equals(original.archiving(), false))
+                || (copy.targetTime() != null && !RestorableRange.endsBefore(archive, moment(copy)));
+        return Optional.of(new CopyState(
+                        Reason.WAITING,
+                        "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
+                                + restorableTimesText()))
+                .filter(state -> !archived);
     }
 
     /** Adds a second to the creation time, which is truncated to seconds. */
     private static Instant moment(CopyObjects copy) {
         return requireNonNullElse(
                 Times.instant(copy.targetTime()), Times.created(copy.request()).plusSeconds(1));
-    }
-
-    CopyState awaitingWal() {
-        return new CopyState(
-                Reason.WAITING,
-                Optionals.isTrue(original.archiving())
-                        ? WalArrival.WAITING + "; taking a backup speeds this up"
-                        : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
-                                + restorableTimesText());
     }
 
     CopyState outOfRange(CopyObjects copy, Instant now) {

@@ -7,7 +7,6 @@ import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Location;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.AuditWriter;
-import com.example.tenant.archive.Inspections;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
@@ -28,7 +27,6 @@ import com.example.tenant.restore.RestoreState;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Messages;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
@@ -43,8 +41,8 @@ import java.util.Optional;
 
 /** Takes a copy that has a slot from request to running database. Each step is derived from the stored objects. */
 @Shell
-public record CopySteps(Kube kube, Passwords passwords, Inspections inspections, ClusterRestore restore) {
-    private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
+public record CopySteps(Kube kube, Passwords passwords, ClusterRestore restore) {
+
     private static final Duration CHECK_TIMEOUT = Duration.ofMinutes(1);
 
     /** {@code others} are the Clusters of the namespace's other copies. */
@@ -56,33 +54,33 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         if (!source.hasBackup(now)) {
             return new CopyState(Reason.WAITING, "the database has no backup yet");
         }
-        RestoreSource chosen;
+        ClusterRestore.Lookup found;
         try {
             source.requireReachable(copy, now);
             Optional<CopyState> obstacle = nameTaken(copy)
                     .or(() -> cnpgTooOld(source))
                     .or(() -> quotaExceeded(home, source, others))
-                    .or(() -> awaitedWal(source, copy, now));
+                    .or(() -> source.unarchivedCommits(copy));
             if (obstacle.isPresent()) {
                 return obstacle.get();
             }
-            chosen = restore.source(
-                            RestoreRequest.of(source.archive(), copy.targetTime(), Location.Choice.OBJECT_STORE),
-                            copy.uid(),
-                            kube.caches())
-                    .source();
+            found = restore.source(
+                    RestoreRequest.of(source.archive(), copy.targetTime(), Location.Choice.OBJECT_STORE),
+                    copy.uid(),
+                    kube.caches());
         } catch (Problem problem) {
             if (!problem.reason().has(Reason.Trait.RESTORE_IMPOSSIBLE)) {
                 throw problem;
             }
             return source.outOfRange(copy, now);
         }
+        RestoreSource chosen = found.source();
         if (chosen == null) {
             return new CopyState(
                     Reason.WAITING,
                     LastInspection.of(source.archive()).fault().isPresent()
                             ? "the backup store cannot be read; tell the platform team"
-                            : "inspecting the backups in the store");
+                            : requireNonNull(found.awaited()));
         }
         Cluster cluster = copy.cluster(source.settings(), chosen);
         AuditEntry entry = Audit.entry(
@@ -126,18 +124,6 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                         Reason.QUOTA_EXCEEDED,
                         "a copy needs " + lack
                                 + "; it starts once that much is free, or the platform team has raised the quota"));
-    }
-
-    private Optional<CopyState> awaitedWal(CopySource source, CopyObjects copy, Instant now) {
-        boolean hasWal = source.hasWal(copy, now);
-        if (!hasWal && !source.hasWaitedSince(Times.created(copy.request()), now)) {
-            if (Optionals.isTrue(source.original().archiving())) {
-                inspections.reasonToWait(
-                        source.archive(), "copies at " + now.getEpochSecond() / BETWEEN_INSPECTIONS.toSeconds());
-            }
-            return Optional.of(source.awaitingWal());
-        }
-        return Optional.empty();
     }
 
     CopyState follow(CopyContext home, CopyObjects copy, Cluster cluster) {

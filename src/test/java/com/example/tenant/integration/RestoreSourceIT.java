@@ -151,16 +151,16 @@ class RestoreSourceIT {
     }
 
     @Test
-    void aCloneTakesNoColdSnapshotOfItsSource() {
+    void aCloneHasTheLatestCommitsAndTakesNoColdSnapshotOfItsSource() {
         tenant.storingIn(rig.bucket(tenant.name))
                 .withClass("backup: {method: volumeSnapshot, volumeSnapshot: {online: false}}")
-                .active();
+                .active()
+                .sql("create table kept as select 1");
 
         tenant.with("environments: [{name: default}, {name: clone, postgres: {restoreFrom: {environment: default}}}]")
-                .apply();
+                .active();
 
-        Eventually.holds(
-                () -> assertThat(tenant.status().conditions().toString()).contains("archive_timeout"));
+        assertThat(tenant.sql("clone", "select * from kept")).containsExactly("1");
         assertThat(tenant.all(Backup.class)).hasSize(1);
     }
 

@@ -95,7 +95,7 @@ class SelfServiceIT {
                 .forEach((name, time) -> assertThat(
                                 tenant.copy(name, "{targetTime: '%s'}", time).awaitCopy(name, "OutOfRange"))
                         .contains(time, "from " + from + " to now"));
-        assertThat(tenant.copy("now", "{}").awaitCopy("now", "Waiting")).contains("archived");
+        tenant.copy("now", "{}").awaitCopy("now", "Ready");
         assertThat(tenant.all(Backup.class)).as("a copy takes no backup").hasSize(1);
         assertThatThrownBy(() -> tenant.copy("now", "{targetTime: '%s'}", from)).hasMessageContaining("immutable");
         assertThatThrownBy(() -> tenant.copy("other", "{archive: rival}")).hasMessageContaining("unknown field");

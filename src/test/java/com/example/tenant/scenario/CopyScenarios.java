@@ -9,6 +9,7 @@ import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Writes;
+import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,20 +43,10 @@ public interface CopyScenarios extends Scenario {
                     .get(0);
             tenant.sql("delete from orders where n > 10");
 
-            assertThat(Plugin.on(
-                                    lead,
-                                    "",
-                                    "copy",
-                                    "rescue",
-                                    "-n",
-                                    namespace,
-                                    "--time",
-                                    before,
-                                    "--backup",
-                                    "--timeout",
-                                    "10m")
+            assertThat(Plugin.on(lead, "", "copy", "rescue", "-n", namespace, "--time", before, "--timeout", "10m")
                             .succeeded())
                     .contains("as it was at " + before, "Secret rescue-copy");
+            assertThat(tenant.all(Backup.class)).as("it takes no backup").hasSize(1);
             assertThat(lead.run("get", "secret", "rescue-copy", "-n", namespace, "-o", "name"))
                     .contains("rescue-copy");
             tenant.sql("insert into orders values ("

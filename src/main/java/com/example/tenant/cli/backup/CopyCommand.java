@@ -52,7 +52,7 @@ public final class CopyCommand extends ClusterCommand {
             description = "How long until the copy is deleted. By default, the maximum that is allowed.")
     private @Nullable Duration ttl;
 
-    @Option(names = "--backup", description = "Also takes a backup, so that the latest commits are archived at once.")
+    @Option(names = "--backup", description = "Also takes a backup. The copy does not need one.")
     private boolean backUp;
 
     @Mixin

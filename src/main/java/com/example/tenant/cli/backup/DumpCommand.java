@@ -8,7 +8,6 @@ import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.AuditSigner;
 import com.example.tenant.cli.common.ClusterCommand;
@@ -20,19 +19,16 @@ import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Remover;
 import com.example.tenant.naming.Names;
-import com.example.tenant.restore.WalArrival;
-import com.example.tenant.restore.WalFlush;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
-import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -104,7 +100,7 @@ public final class DumpCommand extends ClusterCommand {
             var target = new DumpFile(Path.of(file));
             cleanup.add(target::close);
             var waiting = new Waiting(timeout);
-            archiveLatestCommits(cluster, source, waiting, terminal.toStandardError());
+            requireLatestCommits(cluster, source, terminal);
             String archiveName = source.name();
             var spec = RestoreDrillSpecBuilder.builder()
                     .archive(archiveName)
@@ -169,36 +165,16 @@ public final class DumpCommand extends ClusterCommand {
         }
     }
 
-    /** A running database's latest commits reach the archive only with a backup, or minutes later. */
-    private void archiveLatestCommits(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
-        Instant target = Times.instant(time);
+    /** The drill gets a running database's latest commits archived, if they can be. */
+    private void requireLatestCommits(LiveView cluster, TenantArchive source, Terminal terminal) {
         ClusterFacts running = ArchiveSelection.running(cluster, source)
                 .filter(facts -> !facts.hibernated())
                 .orElse(null);
-        if (running != null && (target == null || target.isAfter(Instant.now().minus(WalFlush.SURELY_ARCHIVED)))) {
-            if (WalArrival.backupStopsPrimary(source.getSpec(), running)) {
-                awaitWal(cluster, source, waiting, terminal);
-                return;
-            }
-            Backup backup = BackupCommand.create(
-                    cluster, terminal, new BackupRequest(source.getSpec(), running, "dump", "manual"));
-            if (waiting.follow(terminal, () -> BackupCommand.poll(cluster, backup)) != 0) {
-                throw new Problem("the dump would lack the latest commits; fix the backups, or pass an earlier --time");
-            }
-        }
-    }
-
-    /** A cold snapshot would stop the database, so this waits for its WAL to be archived in the usual way. */
-    private static void awaitWal(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
-        ArchiveSpec spec = source.getSpec();
-        if (spec.objectStore() == null) {
+        if (running != null && source.getSpec().objectStore() == null) {
             terminal.note("warning: this database archives no WAL, so the dump is of its newest snapshot");
-            return;
+        } else if (running != null && time == null && Objects.equals(running.archiving(), false)) {
+            throw new Problem("the dump would lack the latest commits, because WAL archiving fails ("
+                    + running.archivingMessage() + "); fix that, or pass an earlier --time");
         }
-        Instant since = Instant.now();
-        Supplier<Cluster> database =
-                () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
-        waiting.await(
-                terminal, WalArrival.WAITING, () -> WalArrival.isSurelyArchived(database.get(), since, Instant.now()));
     }
 }
