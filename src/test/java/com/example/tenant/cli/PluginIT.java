@@ -155,7 +155,7 @@ class PluginIT {
         String time = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
         tenant.sql("delete from kept");
 
-        plugin("restore", tenant.name).failedWith("--to-time");
+        plugin("restore", tenant.name).failedWith("--time");
         plugin("restore", tenant.name, "--to-time", time, "--yes").succeeded();
 
         assertThat(tenant.sql("select * from kept")).containsExactly("1");

@@ -3,7 +3,6 @@ package com.example.tenant.cli.backup;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
-import com.example.tenant.api.Form;
 import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
@@ -54,10 +53,7 @@ final class ArchiveSelection {
             @Nullable String environment,
             @Nullable String named,
             @Nullable String time) {
-        Instant at = time == null ? Instant.MAX : Times.instant(time);
-        if (at == null) {
-            throw new Problem("\"" + time + "\" is not a valid time: " + Form.TIME.advice());
-        }
+        Instant at = requireNonNullElse(Times.instant(time), Instant.MAX);
         Map<String, TenantArchive> newest = new TreeMap<>();
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
         ClusterCommand.inEnvironment(tenant, environment, archives, TenantArchive::environment).stream()

@@ -1,7 +1,6 @@
 package com.example.tenant.cli.backup;
 
 import com.example.tenant.api.DatabaseCopy;
-import com.example.tenant.api.Form;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.common.ClusterCommand;
@@ -9,6 +8,7 @@ import com.example.tenant.cli.common.NamespaceDatabase;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.TenantOrNamespace;
 import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.TimeOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ObjectRef;
@@ -39,11 +39,8 @@ public final class CopyCommand extends ClusterCommand {
             description = TenantOrNamespace.NAMESPACE)
     private String namespace = "";
 
-    @Option(
-            names = "--time",
-            paramLabel = "TIME",
-            description = "The point in time, such as 2026-03-01T14:30:00Z. By default, now.")
-    private @Nullable String time;
+    @Mixin
+    private TimeOption moment = new TimeOption();
 
     @Option(
             names = "--ttl",
@@ -64,9 +61,6 @@ public final class CopyCommand extends ClusterCommand {
     @Override
     protected int run(LiveView cluster, Terminal whole) {
         Terminal terminal = output.forProgress(whole);
-        if (time != null && Times.instant(time) == null) {
-            throw new Problem("\"" + time + "\" is not a valid time: " + Form.TIME.advice());
-        }
         NamespaceDatabase database = NamespaceDatabase.in(cluster, namespace);
         var request = new DatabaseCopy();
         request.setMetadata(new ObjectMetaBuilder()
@@ -74,7 +68,7 @@ public final class CopyCommand extends ClusterCommand {
                 .withName(name)
                 .withGenerateName(name == null ? database.name() + "-" : null)
                 .build());
-        request.setSpec(new DatabaseCopy.Spec(time, ttl == null ? null : Times.text(ttl)));
+        request.setSpec(new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl)));
         Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
 
         DatabaseCopy copy = cluster.client().resource(request).create();

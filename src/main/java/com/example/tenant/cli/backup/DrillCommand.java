@@ -7,6 +7,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.TimeOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.LiveView;
@@ -38,8 +39,8 @@ public final class DrillCommand extends ClusterCommand {
     @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
     private @Nullable String archive;
 
-    @Option(names = "--to-time", paramLabel = "TIME", description = "The point in time, such as 2026-03-01T14:30:00Z.")
-    private @Nullable String time;
+    @Mixin
+    private TimeOption moment = new TimeOption();
 
     @Option(
             names = "--vault",
@@ -65,10 +66,10 @@ public final class DrillCommand extends ClusterCommand {
     protected int run(LiveView cluster, Terminal whole) {
         Terminal terminal = output.forProgress(whole);
         List<RestoreDrill> started = new ArrayList<>();
-        for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
+        for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, moment.value())) {
             var spec = RestoreDrillSpecBuilder.builder()
                     .archive(source.name())
-                    .targetTime(time)
+                    .targetTime(moment.value())
                     .location(fromVault ? Location.Choice.VAULT : null)
                     .database(database)
                     .query(query)

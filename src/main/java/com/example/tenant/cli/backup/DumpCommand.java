@@ -12,6 +12,7 @@ import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.AuditSigner;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.TimeOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.DrillObjects;
@@ -32,6 +33,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -58,11 +60,8 @@ public final class DumpCommand extends ClusterCommand {
     @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
     private @Nullable String archive;
 
-    @Option(
-            names = {"--time", "--to-time"},
-            paramLabel = "TIME",
-            description = "The point in time, such as 2026-03-01T14:30:00Z.")
-    private @Nullable String time;
+    @Mixin
+    private TimeOption moment = new TimeOption();
 
     @Option(
             names = {"-f", "--filename"},
@@ -104,7 +103,7 @@ public final class DumpCommand extends ClusterCommand {
             String archiveName = source.name();
             var spec = RestoreDrillSpecBuilder.builder()
                     .archive(archiveName)
-                    .targetTime(time)
+                    .targetTime(moment.value())
                     .database(declared.contains(String.valueOf(database)) ? database : null)
                     .query("select true")
                     .timeout(Times.text(timeout))
@@ -128,21 +127,23 @@ public final class DumpCommand extends ClusterCommand {
             var dump = new PgDump(choose(PgDump.databases(postgres)), format);
             long size = dump.run(postgres, target, terminal);
             String checksum = target.sha256();
-            String detail = (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum;
+            String detail = (moment.value() == null ? "" : "as at " + moment.value() + ", ") + size + " bytes, SHA-256 "
+                    + checksum;
             recordInAudit(cluster, source, dump.database(), detail, terminal);
             terminal.line(file + ": the database " + dump.database() + " of " + archiveName
-                    + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size) + ", SHA-256 " + checksum);
+                    + (moment.value() == null ? "" : " at " + moment.value()) + ", " + Terminal.mebibytes(size)
+                    + ", SHA-256 " + checksum);
             return 0;
         }
     }
 
     private TenantArchive source(LiveView cluster, Terminal terminal) {
-        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
+        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, moment.value());
         if (sources.size() > 1) {
             throw new Problem(name + " has several databases; name one with --environment: "
                     + sources.stream().map(source -> source.environment()).collect(Collectors.joining(", ")));
         }
-        ArchiveSelection.requireInRange(cluster, sources, time, null, terminal);
+        ArchiveSelection.requireInRange(cluster, sources, moment.value(), null, terminal);
         return sources.get(0);
     }
 
@@ -172,7 +173,7 @@ public final class DumpCommand extends ClusterCommand {
                 .orElse(null);
         if (running != null && source.getSpec().objectStore() == null) {
             terminal.note("warning: this database archives no WAL, so the dump is of its newest snapshot");
-        } else if (running != null && time == null && Objects.equals(running.archiving(), false)) {
+        } else if (running != null && moment.value() == null && Objects.equals(running.archiving(), false)) {
             throw new Problem("the dump would lack the latest commits, because WAL archiving fails ("
                     + running.archivingMessage() + "); fix that, or pass an earlier --time");
         }

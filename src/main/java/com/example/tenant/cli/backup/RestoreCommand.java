@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantSpec;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.TimeOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "restore",
         description =
-                "Brings back a deleted tenant, environment or database from its archives. With --to-time or --archive it can also rewind a running database. Exits with 1 if not all of it comes back.")
+                "Brings back a deleted tenant, environment or database from its archives. With --time or --archive it can also rewind a running database. Exits with 1 if not all of it comes back.")
 public final class RestoreCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -45,8 +46,8 @@ public final class RestoreCommand extends ClusterCommand {
     @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
     private @Nullable String archive;
 
-    @Option(names = "--to-time", paramLabel = "TIME", description = "The point in time, such as 2026-03-01T14:30:00Z.")
-    private @Nullable String time;
+    @Mixin
+    private TimeOption moment = new TimeOption();
 
     @Option(
             names = "--vault",
@@ -69,7 +70,7 @@ public final class RestoreCommand extends ClusterCommand {
         if (!records.isEmpty()) {
             return restoreWithoutDatabase(cluster, terminal, records);
         }
-        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
+        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, moment.value());
         List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
         Tenant existing = cluster.get(Tenant.class, name);
         Map<String, String> running = new TreeMap<>();
@@ -87,7 +88,7 @@ public final class RestoreCommand extends ClusterCommand {
                 .toList();
         // These are restored from retained volumes, so the store's restorable ranges do not matter.
         List<TenantArchive> onVolumes = restored.stream()
-                .filter(source -> time == null
+                .filter(source -> moment.value() == null
                         && !fromVault
                         && !running.containsKey(source.environment())
                         && Undeletes.hasDatabaseVolumes(source.getSpec()))
@@ -95,13 +96,13 @@ public final class RestoreCommand extends ClusterCommand {
         ArchiveSelection.requireInRange(
                 cluster,
                 restored.stream().filter(source -> !onVolumes.contains(source)).toList(),
-                time,
+                moment.value(),
                 location(),
                 terminal);
         chosen.forEach(source -> terminal.line(source.environment()
                 + (restored.contains(source)
                         ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "") + source.name()
-                                + (time == null ? "" : " at " + time)
+                                + (moment.value() == null ? "" : " at " + moment.value())
                         : " is still running, and stays as it is")));
         Consumer<ObjectNode> change = edited -> {
             chosen.forEach(source -> TenantEdits.ensureEnvironmentWithDatabase(edited, source.getSpec()));
@@ -169,7 +170,7 @@ public final class RestoreCommand extends ClusterCommand {
     }
 
     private boolean rewinds() {
-        return time != null || archive != null;
+        return moment.value() != null || archive != null;
     }
 
     /** The archive that was sealed last, or an unsealed one, has the Tenant's latest spec. */
@@ -207,7 +208,7 @@ public final class RestoreCommand extends ClusterCommand {
                 .toList();
         if (chosen.isEmpty()) {
             throw new Problem("nothing to restore: no database in the spec of " + name
-                    + " is missing; pass --to-time to rewind one, or --environment to bring a removed one back");
+                    + " is missing; pass --time to rewind one, or --environment to bring a removed one back");
         }
         if (rewinds() && chosen.size() > 1) {
             throw new Problem(name + " has several databases; name one with --environment");
@@ -223,7 +224,7 @@ public final class RestoreCommand extends ClusterCommand {
                 .orElseThrow();
         var request = RestoreFromBuilder.builder()
                 .archive(source.name())
-                .targetTime(time)
+                .targetTime(moment.value())
                 .location(location())
                 .replaces(last.getSpec().clusterUID())
                 .build();
