@@ -52,10 +52,23 @@ spec:
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
-                - message: "targetTime is immutable: create another copy"
+                - message: "targetTime and targetXID are immutable: create another\
+                    \ copy"
                   rule: "self == oldSelf"
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              targetXID:
+                description: "Restores to just before this transaction commits. A\
+                  \ targetTime beside it, at or before that commit, only chooses the\
+                  \ base backup; without one, the oldest is used. Immutable."
+                format: "int64"
+                maximum: 4.294967295E9
+                minimum: 3.0
+                type: "integer"
+                x-kubernetes-validations:
+                - message: "targetTime and targetXID are immutable: create another\
+                    \ copy"
+                  rule: "self == oldSelf"
               ttl:
                 description: "How long after its creation the copy is deleted. By\
                   \ default and at most, selfService.maxAge."
@@ -132,8 +145,9 @@ spec:
             type: "object"
         type: "object"
         x-kubernetes-validations:
-        - message: "targetTime is immutable: create another copy"
-          rule: "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()"
+        - message: "targetTime and targetXID are immutable: create another copy"
+          rule: "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()\
+            \ && self.?spec.?targetXID.hasValue() == oldSelf.?spec.?targetXID.hasValue()"
         - message: "write a name of at most 63 characters"
           rule: "size(self.metadata.name) <= 63"
     served: true

@@ -1616,6 +1616,14 @@ spec:
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                      targetXID:
+                        description: "Restores to just before this transaction commits.\
+                          \ A targetTime beside it, at or before that commit, only\
+                          \ chooses the base backup; without one, the oldest is used."
+                        format: "int64"
+                        maximum: 4.294967295E9
+                        minimum: 3.0
+                        type: "integer"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment, folder,\
@@ -1630,6 +1638,10 @@ spec:
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                     - message: "only an archive has locations: leave location out"
                       rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                    - message: "only backups have transactions to stop at: leave targetXID\
+                        \ out"
+                      rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                        \ || has(self.folder)"
                   sameCluster:
                     description: "True if nothing was restored: that archive's Cluster\
                       \ went on with this one, as after an upgrade."

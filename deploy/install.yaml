@@ -84,10 +84,23 @@ spec:
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
-                - message: "targetTime is immutable: create another copy"
+                - message: "targetTime and targetXID are immutable: create another\
+                    \ copy"
                   rule: "self == oldSelf"
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              targetXID:
+                description: "Restores to just before this transaction commits. A\
+                  \ targetTime beside it, at or before that commit, only chooses the\
+                  \ base backup; without one, the oldest is used. Immutable."
+                format: "int64"
+                maximum: 4.294967295E9
+                minimum: 3.0
+                type: "integer"
+                x-kubernetes-validations:
+                - message: "targetTime and targetXID are immutable: create another\
+                    \ copy"
+                  rule: "self == oldSelf"
               ttl:
                 description: "How long after its creation the copy is deleted. By\
                   \ default and at most, selfService.maxAge."
@@ -164,8 +177,9 @@ spec:
             type: "object"
         type: "object"
         x-kubernetes-validations:
-        - message: "targetTime is immutable: create another copy"
-          rule: "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()"
+        - message: "targetTime and targetXID are immutable: create another copy"
+          rule: "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()\
+            \ && self.?spec.?targetXID.hasValue() == oldSelf.?spec.?targetXID.hasValue()"
         - message: "write a name of at most 63 characters"
           rule: "size(self.metadata.name) <= 63"
     served: true
@@ -3475,6 +3489,14 @@ spec:
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                      targetXID:
+                        description: "Restores to just before this transaction commits.\
+                          \ A targetTime beside it, at or before that commit, only\
+                          \ chooses the base backup; without one, the oldest is used."
+                        format: "int64"
+                        maximum: 4.294967295E9
+                        minimum: 3.0
+                        type: "integer"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment, folder,\
@@ -3489,6 +3511,10 @@ spec:
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                     - message: "only an archive has locations: leave location out"
                       rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                    - message: "only backups have transactions to stop at: leave targetXID\
+                        \ out"
+                      rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                        \ || has(self.folder)"
                   sameCluster:
                     description: "True if nothing was restored: that archive's Cluster\
                       \ went on with this one, as after an upgrade."
@@ -9419,6 +9445,15 @@ spec:
                               x-kubernetes-validations:
                               - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                                 rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                            targetXID:
+                              description: "Restores to just before this transaction\
+                                \ commits. A targetTime beside it, at or before that\
+                                \ commit, only chooses the base backup; without one,\
+                                \ the oldest is used."
+                              format: "int64"
+                              maximum: 4.294967295E9
+                              minimum: 3.0
+                              type: "integer"
                           type: "object"
                           x-kubernetes-validations:
                           - message: "write exactly one of archive, environment, folder,\
@@ -9435,6 +9470,10 @@ spec:
                           - message: "only an archive has locations: leave location\
                               \ out"
                             rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                          - message: "only backups have transactions to stop at: leave\
+                              \ targetXID out"
+                            rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                              \ || has(self.folder)"
                         roles:
                           description: "Roles besides the databases' owners. Removing\
                             \ an entry never drops the role."
@@ -12046,6 +12085,14 @@ spec:
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                      targetXID:
+                        description: "Restores to just before this transaction commits.\
+                          \ A targetTime beside it, at or before that commit, only\
+                          \ chooses the base backup; without one, the oldest is used."
+                        format: "int64"
+                        maximum: 4.294967295E9
+                        minimum: 3.0
+                        type: "integer"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment, folder,\
@@ -12060,6 +12107,10 @@ spec:
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                     - message: "only an archive has locations: leave location out"
                       rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                    - message: "only backups have transactions to stop at: leave targetXID\
+                        \ out"
+                      rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                        \ || has(self.folder)"
                   roles:
                     description: "Roles besides the databases' owners. Removing an\
                       \ entry never drops the role."
@@ -13068,6 +13119,15 @@ spec:
                           x-kubernetes-validations:
                           - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                             rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                        targetXID:
+                          description: "Restores to just before this transaction commits.\
+                            \ A targetTime beside it, at or before that commit, only\
+                            \ chooses the base backup; without one, the oldest is\
+                            \ used."
+                          format: "int64"
+                          maximum: 4.294967295E9
+                          minimum: 3.0
+                          type: "integer"
                       type: "object"
                       x-kubernetes-validations:
                       - message: "write exactly one of archive, environment, folder,\
@@ -13082,6 +13142,10 @@ spec:
                         rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                       - message: "only an archive has locations: leave location out"
                         rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                      - message: "only backups have transactions to stop at: leave\
+                          \ targetXID out"
+                        rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                          \ || has(self.folder)"
                     rules:
                       description: "The deletion rules that apply to it."
                       properties:

@@ -283,5 +283,9 @@ public record ArchiveSpec(
         public Location.@Nullable Choice location() {
             return request == null ? null : request.location();
         }
+
+        public @Nullable Long targetXid() {
+            return request == null ? null : request.targetXID();
+        }
     }
 }

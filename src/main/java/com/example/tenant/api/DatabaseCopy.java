@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 @Plural("databasecopies")
 @JsonClassDescription("A disposable copy of its namespace's own database, beside the original. Namespaced.")
 @ValidationRule(
-        value = "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()",
+        value =
+                "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue() && self.?spec.?targetXID.hasValue() == oldSelf.?spec.?targetXID.hasValue()",
         message = DatabaseCopy.IMMUTABLE)
 @ValidationRule(value = "size(self.metadata.name) <= 63", message = "write a name of at most 63 characters")
 @AdditionalPrinterColumn(name = "Target time", jsonPath = ".spec.targetTime")
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, DatabaseCopy.State>
         implements Named, Namespaced {
     public static final String READY = "Ready";
-    static final String IMMUTABLE = "targetTime is immutable: create another copy";
+    static final String IMMUTABLE = "targetTime and targetXID are immutable: create another copy";
 
     @JsonClassDescription("Which moment to copy, and for how long.")
     public record Spec(
@@ -51,10 +54,17 @@ public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, Databa
             @Text(Form.DURATION)
             @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
             @Nullable
-            String ttl) {
+            String ttl,
+
+            @JsonPropertyDescription(RestoreFrom.TARGET_XID + " Immutable.")
+            @Min(3)
+            @Max(4294967295L)
+            @ValidationRule(value = "self == oldSelf", message = IMMUTABLE)
+            @Nullable
+            Long targetXID) {
 
         public static Spec of(DatabaseCopy copy) {
-            return requireNonNullElse(copy.getSpec(), new Spec(null, null));
+            return requireNonNullElse(copy.getSpec(), new Spec(null, null, null));
         }
     }
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.location) || has(self.archive) || has(self.environment)",
         message = "only an archive has locations: leave location out")
+@ValidationRule(
+        value = "!has(self.targetXID) || has(self.archive) || has(self.environment) || has(self.folder)",
+        message = "only backups have transactions to stop at: leave targetXID out")
 @RecordBuilder
 public record RestoreFrom(
         @JsonPropertyDescription("The TenantArchive to restore.") @Text(Form.OBJECT_NAME) @Nullable
@@ -58,7 +61,23 @@ public record RestoreFrom(
         Import importFrom,
 
         @JsonPropertyDescription(Location.Choice.DESCRIPTION)
-        Location.@Nullable Choice location) {
+        Location.@Nullable Choice location,
+
+        @JsonPropertyDescription(TARGET_XID) @Min(3) @Max(4294967295L) @Nullable
+        Long targetXID)
+        implements RestoreFromBuilder.With {
+    static final String TARGET_XID =
+            "Restores to just before this transaction commits. A targetTime beside it, at or before that commit, only chooses the base backup; without one, the oldest is used.";
+
+    /** Words to follow a source's name, such as "before the transaction 748". Null if there is no target. */
+    public static @Nullable String describeTarget(@Nullable String time, @Nullable Long xid) {
+        return xid != null ? "before the transaction " + xid : time == null ? null : "at " + time;
+    }
+
+    /** Whether it asks for a point in the past, and not for all that its source has. */
+    public boolean hasTarget() {
+        return targetTime != null || targetXID != null;
+    }
 
     public record Folder(
             @JsonPropertyDescription("The store that has the folder. Nothing is appended to its path.") @Required

@@ -73,7 +73,7 @@ public record DrillSteps(
         if (copy == null) {
             RestoreDrill.Spec spec = drill.getSpec();
             String backupId = status.backupID() != null ? status.backupID() : spec.backupID();
-            var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end(), spec.location());
+            var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end(), spec.location(), null);
             ClusterRestore.Lookup found = restore.source(request, drill.uid(), kube.live());
             RestoreSource source = found.source();
             if (source == null) {

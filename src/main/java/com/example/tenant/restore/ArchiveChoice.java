@@ -135,7 +135,7 @@ public final class ArchiveChoice {
         if (request.replaces() != null) {
             return request.replaces().equals(newest.getSpec().clusterUID());
         }
-        if (newest.name().equals(request.archive()) && request.targetTime() == null) {
+        if (newest.name().equals(request.archive()) && !request.hasTarget()) {
             return true;
         }
         return full.stream()

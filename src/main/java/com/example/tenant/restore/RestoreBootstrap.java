@@ -75,6 +75,10 @@ public final class RestoreBootstrap {
             target.setTargetTLI(
                     end.pinsTimeline() ? String.valueOf(end.position().timeline()) : null);
         }
+        if (source.targetXid() != null) {
+            target.setAdditionalProperty("targetXID", source.targetXid().toString());
+            target.setAdditionalProperty("exclusive", true);
+        }
         if (source.backupOnly()) {
             target.setAdditionalProperty("targetImmediate", true);
         }
@@ -83,7 +87,10 @@ public final class RestoreBootstrap {
         } else {
             recovery.setVolumeSnapshots(snapshots(source, snapshotNames));
         }
-        if (target.getTargetTime() != null || end != null || target.getBackupID() != null) {
+        if (target.getTargetTime() != null
+                || source.targetXid() != null
+                || end != null
+                || target.getBackupID() != null) {
             recovery.setRecoveryTarget(target);
         }
         Map<String, Integer> parameters = Optionals.orEmpty(source.spec().recoveryParameters());

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshots the base backup, where the archive's method is volumeSnapshot
  * @param end where replay must end if there is no targetTime; null if neither the store nor a seal records it
  * @param backupOnly whether replay ends with the base backup, which is a kept one
+ * @param targetXid the transaction that replay stops before
  */
 @RecordBuilder
 public record RestoreSource(
@@ -34,12 +35,13 @@ public record RestoreSource(
         @Nullable String backupId,
         List<Seal.Snapshot> snapshots,
         @Nullable ReplayEnd end,
-        boolean backupOnly)
+        boolean backupOnly,
+        @Nullable Long targetXid)
         implements RestoreSourceBuilder.With {
 
     /** A source for the archive as a whole, with no base backup chosen. */
     public static RestoreSource of(TenantArchive archive) {
-        return new RestoreSource(archive, null, null, List.of(), null, false);
+        return new RestoreSource(archive, null, null, List.of(), null, false, null);
     }
 
     RestoreSource endingAt(@Nullable ReplayEnd position) {

@@ -47,6 +47,9 @@ public final class RestoreSources {
                     Reason.RESTORE_FAILED,
                     "the archive " + name + " is of a database that never ran, so there is nothing to restore");
         }
+        if (request.targetXid() != null) {
+            return beforeTransaction(request, lineage, inventory, now);
+        }
         Optional<Inspection.KeptBackup> kept = RestorableRange.keptAt(archive, targetTime);
         if (kept.isPresent()) {
             return RestoreSource.of(archive).withBackupId(kept.get().id()).withBackupOnly(true);
@@ -59,7 +62,7 @@ public final class RestoreSources {
                 ? null
                 : target.toString();
         String wanted = start.map(RestorableRange.Start::backupId).orElse(request.backupId());
-        RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null, false);
+        RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null, false, null);
         if (start.isEmpty() || spec.method() != BackupConfig.Method.PLUGIN) {
             source = withBase(source, target, lineage, inventory, now);
         }
@@ -67,6 +70,38 @@ public final class RestoreSources {
                 ? source
                 : source.endingAt(ReplayEnd.of(
                         name, start.map(RestorableRange.Start::range).orElse(null), request.recordedEnd()));
+    }
+
+    /** The base backup must have ended before the commit. If the time of that is not given, the oldest is safest. */
+    private static RestoreSource beforeTransaction(
+            RestoreRequest request, Lineage lineage, NamespaceInventory inventory, Instant now) {
+        TenantArchive archive = request.archive();
+        if (archive.getSpec().objectStore() == null) {
+            throw new Problem(
+                    Reason.RESTORE_FAILED,
+                    "the archive " + archive.name() + " has snapshots and no WAL; leave targetXID out");
+        }
+        String oldest = RestorableRange.ranges(archive)
+                .filter(Inspection.Range::latest)
+                .map(Inspection.Range::backupID)
+                .findFirst()
+                .or(() -> inventory.goodBackups(lineage, now).stream()
+                        .reduce((newer, older) -> older)
+                        .map(BackupFacts::id))
+                .orElse(null);
+        String backup = request.backupId() != null || request.targetTime() != null ? request.backupId() : oldest;
+        RestoreSource base = resolve(
+                new RestoreRequest(archive, request.targetTime(), backup, null, request.location(), null),
+                lineage,
+                inventory,
+                now);
+        if (base.backupId() == null) {
+            throw new Problem(
+                    Reason.RESTORE_FAILED,
+                    "no base backup of " + archive.name()
+                            + " is known to start from; write a targetTime in place of targetXID");
+        }
+        return base.withTargetTime(null).withEnd(null).withBackupOnly(false).withTargetXid(request.targetXid());
     }
 
     /** Takes the base backup from the seal or the namespace, for snapshots and where the store was not inspected. */

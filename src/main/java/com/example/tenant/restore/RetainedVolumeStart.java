@@ -54,6 +54,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
         if (archive == null
                 || retained == null
                 || origin.targetTime() != null
+                || origin.targetXid() != null
                 || origin.location() != null
                 || settings.backup() == null
                 || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))) {

@@ -51,18 +51,19 @@ public record SourceLookup(
         if (origin.archive() != null) {
             String tenant = settings.id().tenant();
             TenantArchive from = ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant));
-            RestoreRequest request = RestoreRequest.of(from, origin.targetTime(), origin.location());
+            RestoreRequest request = RestoreRequest.of(from, origin.targetTime(), origin.location())
+                    .beforeTransaction(origin.targetXid());
             return restore.source(request, occasion, kube.caches());
         }
         RestoreFrom.Folder folder =
                 origin.request() == null ? null : origin.request().folder();
         return folder == null
                 ? new ClusterRestore.Lookup(null, null)
-                : ofFolder(settings, ExternalFolder.archive(folder, settings), origin.targetTime(), occasion);
+                : ofFolder(settings, ExternalFolder.archive(folder, settings), origin, occasion);
     }
 
     private ClusterRestore.Lookup ofFolder(
-            DatabaseSettings settings, TenantArchive uninspected, @Nullable String targetTime, String occasion) {
+            DatabaseSettings settings, TenantArchive uninspected, ArchiveSpec.Origin origin, String occasion) {
         ArchiveSpec spec = uninspected.getSpec();
         StoreConfig store = requireNonNull(spec.objectStore());
         String name = uninspected.name();
@@ -97,7 +98,8 @@ public record SourceLookup(
                                 + "; fix that, or set backup.inspection to \"Off\"");
             }
         }
-        RestoreRequest request = RestoreRequest.of(folder, targetTime, null);
+        RestoreRequest request =
+                RestoreRequest.of(folder, origin.targetTime(), null).beforeTransaction(origin.targetXid());
         Lineage lineage = Lineage.of(folder, List.of());
         return new ClusterRestore.Lookup(
                 RestoreSources.resolve(request, lineage, NamespaceInventory.NONE, kube.now()), null);

@@ -3,6 +3,7 @@ package com.example.tenant.selfservice;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.FixedParameters;
+import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.database.BootstrapPlan;
@@ -76,6 +77,16 @@ record CopyObjects(DatabaseCopy request) {
     @Nullable
     String targetTime() {
         return DatabaseCopy.Spec.of(request).targetTime();
+    }
+
+    @Nullable
+    Long targetXid() {
+        return DatabaseCopy.Spec.of(request).targetXID();
+    }
+
+    /** The point in the past that is asked for, for messages. */
+    Optional<String> target() {
+        return Optional.ofNullable(RestoreFrom.describeTarget(targetTime(), targetXid()));
     }
 
     Instant expiry(Duration maxAge) {

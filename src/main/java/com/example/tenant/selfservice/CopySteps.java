@@ -65,7 +65,8 @@ public record CopySteps(Kube kube, Passwords passwords, ClusterRestore restore) 
                 return obstacle.get();
             }
             found = restore.source(
-                    RestoreRequest.of(source.archive(), copy.targetTime(), Location.Choice.OBJECT_STORE),
+                    RestoreRequest.of(source.archive(), copy.targetTime(), Location.Choice.OBJECT_STORE)
+                            .beforeTransaction(copy.targetXid()),
                     copy.uid(),
                     kube.caches());
         } catch (Problem problem) {
@@ -88,7 +89,7 @@ public record CopySteps(Kube kube, Passwords passwords, ClusterRestore restore) 
                 AuditEntry.Action.COPY,
                 copy.namespace() + "/" + copy.request().name(),
                 null,
-                copy.targetTime() == null ? null : "as at " + copy.targetTime());
+                copy.target().map(target -> "as " + target).orElse(null));
         new AuditWriter(kube).note(chosen.name(), entry);
         ensureSecret(source.settings().id(), copy, cluster);
         kube.applier().createOr(cluster, existing -> existing);
@@ -196,8 +197,8 @@ public record CopySteps(Kube kube, Passwords passwords, ClusterRestore restore) 
     }
 
     private static String moment(CopyObjects copy, DatabaseSettings settings) {
-        if (copy.targetTime() != null) {
-            return "at " + copy.targetTime();
+        if (copy.target().isPresent()) {
+            return copy.target().get();
         }
         return settings.backup() != null && settings.backup().store() == null
                 ? "at its newest snapshot"

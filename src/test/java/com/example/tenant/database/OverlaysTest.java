@@ -67,7 +67,8 @@ class OverlaysTest {
                 null,
                 List.of(snapshots),
                 null,
-                false);
+                false,
+                null);
         ImmutableSettings immutable = RestoreBootstrap.immutableSettings(settings, source);
         return spec(settings, immutable, RestoreBootstrap.of("n", "db", source, immutable.first(), false));
     }

@@ -36,7 +36,7 @@ class CopiesTest {
                         .formatted(store));
         return COPY.cluster(
                 Specs.database(Specs.STORE, "postgres: " + postgres),
-                new RestoreSource(archive, null, "b1", List.of(), null, false));
+                new RestoreSource(archive, null, "b1", List.of(), null, false, null));
     }
 
     @Test

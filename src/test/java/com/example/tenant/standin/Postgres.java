@@ -80,6 +80,11 @@ final class Postgres {
         }
         Stream.ofNullable(target.path("targetLSN").textValue())
                 .forEach(lsn -> settings.put("recovery_target_lsn", lsn));
+        Stream.ofNullable(target.path("targetXID").textValue())
+                .forEach(xid -> settings.put("recovery_target_xid", xid));
+        settings.put(
+                "recovery_target_inclusive",
+                String.valueOf(!target.path("exclusive").asBoolean()));
         if (target.path("targetImmediate").asBoolean()) {
             settings.put("recovery_target", "immediate");
         }

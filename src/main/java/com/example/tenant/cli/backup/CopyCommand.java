@@ -68,7 +68,7 @@ public final class CopyCommand extends ClusterCommand {
                 .withName(name)
                 .withGenerateName(name == null ? database.name() + "-" : null)
                 .build());
-        request.setSpec(new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl)));
+        request.setSpec(new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl), null));
         Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
 
         DatabaseCopy copy = cluster.client().resource(request).create();

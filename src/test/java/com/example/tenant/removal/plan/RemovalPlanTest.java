@@ -179,7 +179,7 @@ class RemovalPlanTest {
         provision(asked);
         namespaces.get("a-x").getMetadata().setUid("first");
         replaced.put("a-x", RemovalPlan.Replacement.REWIND);
-        requests.put("a-x", new RestoreFrom(null, "x", null, "2026-03-01T11:00:00Z", "old", null, null, null));
+        requests.put("a-x", new RestoreFrom(null, "x", null, "2026-03-01T11:00:00Z", "old", null, null, null, null));
         Operation record = Operations.committed(plan(tenant(asked)).records().get("a-x"), List.of("old"), NOW);
         replaced.clear();
         requests.clear();
@@ -238,8 +238,8 @@ class RemovalPlanTest {
                         tenant.getStatus().operations().get(0), NOW)
                 .orElseThrow();
         tenant.setStatus(TenantStatus.NONE.withOperations(List.of(record)));
-        var leftOver = new RestoreFrom(null, null, true, null, null, null, null, null);
-        var deliberate = new RestoreFrom("other", null, null, null, "old", null, null, null);
+        var leftOver = new RestoreFrom(null, null, true, null, null, null, null, null, null);
+        var deliberate = new RestoreFrom("other", null, null, null, "old", null, null, null, null);
 
         assertThat(plan(tenant).removals()).isEmpty();
         assertThat(Operations.recordedRequest(tenant, "a-x")).contains(record.restoreFrom());
