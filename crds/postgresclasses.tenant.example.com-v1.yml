@@ -49,9 +49,9 @@ spec:
               \ overrides its Tenant."
             properties:
               approve:
-                description: "Approves a major upgrade or a move to another bucket.\
-                  \ An upgrade stops the database and begins a new archive; a move\
-                  \ does neither."
+                description: "Approves a major upgrade, a change of storage or a move\
+                  \ to another bucket. The first two stop the database and begin a\
+                  \ new archive; a move does neither."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -67,6 +67,27 @@ spec:
                     maximum: 2.147483647E9
                     minimum: 16.0
                     type: "integer"
+                  size:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The smaller storage.size that a running database\
+                      \ may move to."
+                    maxLength: 32
+                    minimum: 0.0
+                    pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                    x-kubernetes-int-or-string: true
+                  storageClass:
+                    description: "The storage.storageClass that a running database\
+                      \ may move to."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                  writesBeforeBackup:
+                    description: "True lets clients in as soon as an upgraded database\
+                      \ serves. What they commit cannot be restored until its first\
+                      \ base backup has ended."
+                    type: "boolean"
                 type: "object"
               backup:
                 description: "When, how and where to back up."

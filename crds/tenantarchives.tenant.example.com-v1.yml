@@ -1602,9 +1602,9 @@ spec:
                         - "Vault"
                         type: "string"
                       replaces:
-                        description: "The UID of the Cluster to replace. A drill tests\
-                          \ the restore first; then the deletion gate removes that\
-                          \ Cluster."
+                        description: "The UID of the Cluster whose data is replaced,\
+                          \ or of its current archive. Each request is applied once,\
+                          \ so repeating one takes the archive's UID."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -1934,6 +1934,7 @@ spec:
                     - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
+                    - "Switched"
                     - "Unused"
                     - "Verified"
                     - "Waived"

@@ -2347,9 +2347,9 @@ spec:
                           - "uid"
                           type: "object"
                         approve:
-                          description: "Approves a major upgrade or a move to another\
-                            \ bucket. An upgrade stops the database and begins a new\
-                            \ archive; a move does neither."
+                          description: "Approves a major upgrade, a change of storage\
+                            \ or a move to another bucket. The first two stop the\
+                            \ database and begin a new archive; a move does neither."
                           properties:
                             destinationPath:
                               description: "The backup.objectStore.destinationPath\
@@ -2366,6 +2366,27 @@ spec:
                               maximum: 2.147483647E9
                               minimum: 16.0
                               type: "integer"
+                            size:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "The smaller storage.size that a running\
+                                \ database may move to."
+                              maxLength: 32
+                              minimum: 0.0
+                              pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                              x-kubernetes-int-or-string: true
+                            storageClass:
+                              description: "The storage.storageClass that a running\
+                                \ database may move to."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                            writesBeforeBackup:
+                              description: "True lets clients in as soon as an upgraded\
+                                \ database serves. What they commit cannot be restored\
+                                \ until its first base backup has ended."
+                              type: "boolean"
                           type: "object"
                         backup:
                           description: "When, how and where to back up."
@@ -4090,9 +4111,9 @@ spec:
                               - "Vault"
                               type: "string"
                             replaces:
-                              description: "The UID of the Cluster to replace. A drill\
-                                \ tests the restore first; then the deletion gate\
-                                \ removes that Cluster."
+                              description: "The UID of the Cluster whose data is replaced,\
+                                \ or of its current archive. Each request is applied\
+                                \ once, so repeating one takes the archive's UID."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -5032,9 +5053,9 @@ spec:
                     - "uid"
                     type: "object"
                   approve:
-                    description: "Approves a major upgrade or a move to another bucket.\
-                      \ An upgrade stops the database and begins a new archive; a\
-                      \ move does neither."
+                    description: "Approves a major upgrade, a change of storage or\
+                      \ a move to another bucket. The first two stop the database\
+                      \ and begin a new archive; a move does neither."
                     properties:
                       destinationPath:
                         description: "The backup.objectStore.destinationPath that\
@@ -5050,6 +5071,27 @@ spec:
                         maximum: 2.147483647E9
                         minimum: 16.0
                         type: "integer"
+                      size:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The smaller storage.size that a running database\
+                          \ may move to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                      storageClass:
+                        description: "The storage.storageClass that a running database\
+                          \ may move to."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                        type: "string"
+                      writesBeforeBackup:
+                        description: "True lets clients in as soon as an upgraded\
+                          \ database serves. What they commit cannot be restored until\
+                          \ its first base backup has ended."
+                        type: "boolean"
                     type: "object"
                   backup:
                     description: "When, how and where to back up."
@@ -6730,9 +6772,9 @@ spec:
                         - "Vault"
                         type: "string"
                       replaces:
-                        description: "The UID of the Cluster to replace. A drill tests\
-                          \ the restore first; then the deletion gate removes that\
-                          \ Cluster."
+                        description: "The UID of the Cluster whose data is replaced,\
+                          \ or of its current archive. Each request is applied once,\
+                          \ so repeating one takes the archive's UID."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -7296,15 +7338,15 @@ spec:
                       maxLength: 253
                       type: "string"
                     kind:
-                      description: "Removal, or Replacement if another database takes\
-                        \ this one's place."
+                      description: "Removal, or Replacement if a Cluster that never\
+                        \ started makes way for another."
                       enum:
                       - "Removal"
                       - "Replacement"
                       type: "string"
                     removedAt:
-                      description: "When the old database was deleted. This entry\
-                        \ stays until its replacement exists."
+                      description: "Only from release 0.2.0: when a replaced database\
+                        \ was deleted."
                       maxLength: 253
                       type: "string"
                     requestedAt:
@@ -7313,7 +7355,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     restoreFrom:
-                      description: "What the next database starts from."
+                      description: "Only from release 0.2.0. It is moved to a DatabaseOperation."
                       properties:
                         archive:
                           description: "The TenantArchive to restore."
@@ -7764,9 +7806,9 @@ spec:
                           - "Vault"
                           type: "string"
                         replaces:
-                          description: "The UID of the Cluster to replace. A drill\
-                            \ tests the restore first; then the deletion gate removes\
-                            \ that Cluster."
+                          description: "The UID of the Cluster whose data is replaced,\
+                            \ or of its current archive. Each request is applied once,\
+                            \ so repeating one takes the archive's UID."
                           maxLength: 36
                           pattern: "^[-0-9a-f]{36}$"
                           type: "string"
@@ -7956,6 +7998,11 @@ spec:
                     archive:
                       description: "The TenantArchive that says where its backups\
                         \ are."
+                      maxLength: 253
+                      type: "string"
+                    archiveUID:
+                      description: "That archive's UID. As restoreFrom.replaces, it\
+                        \ lets a request be repeated."
                       maxLength: 253
                       type: "string"
                     cluster:

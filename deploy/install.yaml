@@ -192,6 +192,851 @@ kind: "CustomResourceDefinition"
 metadata:
   annotations:
     helm.sh/resource-policy: "keep"
+  name: "databaseoperations.tenant.example.com"
+spec:
+  group: "tenant.example.com"
+  names:
+    kind: "DatabaseOperation"
+    plural: "databaseoperations"
+    singular: "databaseoperation"
+  scope: "Cluster"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.tenant"
+      name: "Tenant"
+      priority: 0
+      type: "string"
+    - jsonPath: ".spec.environment"
+      name: "Environment"
+      priority: 0
+      type: "string"
+    - jsonPath: ".spec.type"
+      name: "Type"
+      priority: 0
+      type: "string"
+    - jsonPath: ".spec.target"
+      name: "Target"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.phase"
+      name: "Phase"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.message"
+      name: "Message"
+      priority: 1
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      priority: 0
+      type: "date"
+    name: "v1"
+    schema:
+      openAPIV3Schema:
+        description: "One rewind, replacement, major upgrade or change of storage.\
+          \ The operator writes it when a Tenant asks for one, and keeps it as the\
+          \ database's history."
+        properties:
+          spec:
+            description: "What was asked for. Immutable."
+            properties:
+              clusterName:
+                description: "The Cluster's name."
+                maxLength: 253
+                type: "string"
+              clusterUID:
+                description: "The Cluster's UID."
+                maxLength: 253
+                type: "string"
+              environment:
+                description: "The environment's name."
+                maxLength: 253
+                type: "string"
+              from:
+                description: "The archive that the database had before."
+                maxLength: 253
+                type: "string"
+              major:
+                description: "The major version of an upgrade."
+                maximum: 2.147483647E9
+                minimum: -2.147483648E9
+                type: "integer"
+              namespace:
+                description: "The Cluster's namespace."
+                maxLength: 253
+                type: "string"
+              recreates:
+                description: "True for a replacement that an earlier release began\
+                  \ by deleting the Cluster."
+                type: "boolean"
+              restoreFrom:
+                description: "The request of a rewind or a replacement."
+                properties:
+                  archive:
+                    description: "The TenantArchive to restore."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                  empty:
+                    description: "True starts with an empty database."
+                    type: "boolean"
+                  environment:
+                    description: "An environment of this Tenant, whose live archive\
+                      \ is restored."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write at most 42 lower-case letters, digits and hyphens,\
+                        \ with a letter or digit at each end, such as staging"
+                      rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                  folder:
+                    description: "A Barman folder that this operator did not write."
+                    properties:
+                      objectStore:
+                        description: "The store that has the folder. Nothing is appended\
+                          \ to its path."
+                        properties:
+                          azureCredentials:
+                            description: "Credentials for Azure Blob Storage."
+                            properties:
+                              connectionString:
+                                description: "A connection string."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromAzureAD:
+                                description: "True uses the pod's Azure AD identity\
+                                  \ in place of keys."
+                                type: "boolean"
+                              storageAccount:
+                                description: "The storage account."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageKey:
+                                description: "The account's key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageSasToken:
+                                description: "A shared access signature."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              useDefaultAzureCredentials:
+                                description: "True uses Azure's default credential\
+                                  \ chain."
+                                type: "boolean"
+                            type: "object"
+                          data:
+                            description: "How base backups are stored."
+                            properties:
+                              compression:
+                                description: "By default snappy, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              immediateCheckpoint:
+                                description: "True starts a backup without waiting\
+                                  \ for a spread checkpoint. By default true, or false\
+                                  \ for a database from release 0.1.0."
+                                type: "boolean"
+                              jobs:
+                                description: "How many uploads run at once."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                          destinationPath:
+                            description: "The bucket and path, such as s3://backups/tenants."
+                            maxLength: 512
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write a URL without credentials, such as s3://backups/tenants"
+                              rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                          endpointCA:
+                            description: "The certificate authority of that address."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          endpointURL:
+                            description: "The store's address, unless it is the provider's\
+                              \ own."
+                            maxLength: 253
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write an http or https URL without credentials,\
+                                \ such as https://s3.example.com"
+                              rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                          googleCredentials:
+                            description: "Credentials for Google Cloud Storage."
+                            properties:
+                              applicationCredentials:
+                                description: "A service account's JSON key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              gkeEnvironment:
+                                description: "True uses GKE workload identity in place\
+                                  \ of a key."
+                                type: "boolean"
+                            type: "object"
+                          historyTags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for history files."
+                            maxProperties: 64
+                            type: "object"
+                          s3Credentials:
+                            description: "Credentials for S3."
+                            properties:
+                              accessKeyId:
+                                description: "The access key's ID."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromIAMRole:
+                                description: "True uses the pod's IAM role in place\
+                                  \ of keys."
+                                type: "boolean"
+                              region:
+                                description: "The region."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              secretAccessKey:
+                                description: "The secret access key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              sessionToken:
+                                description: "A session token."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                            type: "object"
+                          tags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for backups and WAL."
+                            maxProperties: 64
+                            type: "object"
+                          wal:
+                            description: "How WAL is stored."
+                            properties:
+                              compression:
+                                description: "By default zstd, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                - "xz"
+                                - "zstd"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              maxParallel:
+                                description: "How many WAL segments are archived or\
+                                  \ restored in parallel."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                        required:
+                        - "destinationPath"
+                        type: "object"
+                      serverName:
+                        description: "The folder under destinationPath, which has\
+                          \ base/ and wals/."
+                        maxLength: 128
+                        pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                        type: "string"
+                    required:
+                    - "objectStore"
+                    - "serverName"
+                    type: "object"
+                  import:
+                    description: "An external PostgreSQL server to copy by dump and\
+                      \ restore. What is written there after the dump begins is not\
+                      \ copied."
+                    properties:
+                      databases:
+                        description: "The databases to copy, or * for all. By default,\
+                          \ those of postgres.databases. A single database without\
+                          \ roles is imported into the first of postgres.databases,\
+                          \ whose owner then owns its objects."
+                        items:
+                          maxLength: 63
+                          pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                          type: "string"
+                        maxItems: 32
+                        minItems: 1
+                        type: "array"
+                      host:
+                        description: "The source server's host name or address."
+                        maxLength: 253
+                        pattern: "^[-A-Za-z0-9.:]+$"
+                        type: "string"
+                      password:
+                        description: "Its password, in a Secret of the operator's\
+                          \ namespace."
+                        properties:
+                          key:
+                            description: "The key in the Secret."
+                            maxLength: 253
+                            pattern: "^[-._a-zA-Z0-9]+$"
+                            type: "string"
+                          name:
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
+                            maxLength: 200
+                            pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                            type: "string"
+                        required:
+                        - "key"
+                        - "name"
+                        type: "object"
+                      port:
+                        description: "Its port. 5432 by default."
+                        maximum: 65535.0
+                        minimum: 1.0
+                        type: "integer"
+                      roles:
+                        description: "The roles to copy, or * for all. Copying roles\
+                          \ needs a superuser at the source. By default all if several\
+                          \ databases are copied, otherwise none."
+                        items:
+                          maxLength: 63
+                          pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      sslmode:
+                        description: "libpq's sslmode. require by default."
+                        enum:
+                        - "disable"
+                        - "prefer"
+                        - "require"
+                        maxLength: 7
+                        type: "string"
+                      user:
+                        description: "The role to log in as. It must be able to read\
+                          \ all that is copied."
+                        maxLength: 63
+                        pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                        type: "string"
+                    required:
+                    - "host"
+                    - "password"
+                    - "user"
+                    type: "object"
+                  location:
+                    description: "Vault or ObjectStore reads only that location. By\
+                      \ default, whichever has what is asked for, beginning with backup.objectStore."
+                    enum:
+                    - "ObjectStore"
+                    - "Vault"
+                    type: "string"
+                  replaces:
+                    description: "The UID of the Cluster whose data is replaced, or\
+                      \ of its current archive. Each request is applied once, so repeating\
+                      \ one takes the archive's UID."
+                    maxLength: 36
+                    pattern: "^[-0-9a-f]{36}$"
+                    type: "string"
+                  targetTime:
+                    description: "The point in time to restore to. By default, the\
+                      \ end of the WAL."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  targetXID:
+                    description: "Restores to just before this transaction commits.\
+                      \ A targetTime beside it, at or before that commit, only chooses\
+                      \ the base backup; without one, the oldest is used."
+                    format: "int64"
+                    maximum: 4.294967295E9
+                    minimum: 3.0
+                    type: "integer"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "write exactly one of archive, environment, folder, import\
+                    \ and empty: true"
+                  rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                    \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
+                    \ given).size() == 1"
+                - message: "an import copies its source as it is now: leave targetTime\
+                    \ out"
+                  rule: "!(has(self.__import__) && has(self.targetTime))"
+                - message: "an empty database has no targetTime: leave it out"
+                  rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                - message: "only an archive has locations: leave location out"
+                  rule: "!has(self.location) || has(self.archive) || has(self.environment)"
+                - message: "only backups have transactions to stop at: leave targetXID\
+                    \ out"
+                  rule: "!has(self.targetXID) || has(self.archive) || has(self.environment)\
+                    \ || has(self.folder)"
+              source:
+                description: "The archive that the new data comes from. Unset for\
+                  \ an empty database and an upgrade."
+                maxLength: 253
+                type: "string"
+              staged:
+                description: "True if the class approved it, so that it waits for\
+                  \ its turn in the class's roll-out."
+                type: "boolean"
+              standby:
+                description: "True if the prepared copy is a standby, which must reach\
+                  \ the database's last commit."
+                type: "boolean"
+              storage:
+                description: "The size and class of the new volumes, in a change of\
+                  \ storage."
+                properties:
+                  autoGrow:
+                    description: "Grows the volumes as they fill."
+                    properties:
+                      limit:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The maximum size of the data volume, and of\
+                          \ the WAL volume."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - "limit"
+                    type: "object"
+                  size:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "10Gi by default. It can grow, but not shrink."
+                    maxLength: 32
+                    minimum: 0.0
+                    pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                    x-kubernetes-int-or-string: true
+                  storageClass:
+                    description: "By default, the cluster's. It cannot change under\
+                      \ a running database."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                type: "object"
+              target:
+                description: "What the database goes on with, in words."
+                maxLength: 4096
+                type: "string"
+              tenant:
+                description: "The Tenant's name."
+                maxLength: 253
+                type: "string"
+              type:
+                description: "Rewind, Replacement, Upgrade or Storage."
+                enum:
+                - "Move"
+                - "Replacement"
+                - "Rewind"
+                - "Storage"
+                - "Upgrade"
+                type: "string"
+            required:
+            - "clusterName"
+            - "clusterUID"
+            - "environment"
+            - "from"
+            - "namespace"
+            - "target"
+            - "tenant"
+            - "type"
+            type: "object"
+          status:
+            description: "Its progress and result."
+            properties:
+              analyzed:
+                description: "True once ANALYZE has run and the extensions are updated."
+                type: "boolean"
+              caughtUp:
+                description: "True once the standby has reached that end."
+                type: "boolean"
+              end:
+                description: "What was read from the old volumes after the stop."
+                properties:
+                  position:
+                    description: "The last WAL record. Unset unless the database stopped\
+                      \ cleanly."
+                    properties:
+                      lsn:
+                        description: "The LSN at which the record begins, such as\
+                          \ 0/5000110."
+                        maxLength: 17
+                        pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                        type: "string"
+                      segment:
+                        description: "The WAL segment that contains the record. Its\
+                          \ name begins with the timeline."
+                        maxLength: 24
+                        pattern: "^[0-9A-F]{24}$"
+                        type: "string"
+                    required:
+                    - "lsn"
+                    - "segment"
+                    type: "object"
+                  problem:
+                    description: "Why the volumes could not be read."
+                    maxLength: 4096
+                    type: "string"
+                  unarchived:
+                    description: "The oldest WAL segment that PostgreSQL had not archived."
+                    maxLength: 253
+                    type: "string"
+                  unloggedTables:
+                    description: "True if the database had unlogged tables."
+                    type: "boolean"
+                type: "object"
+              failure:
+                description: "Why it failed."
+                maxLength: 4096
+                type: "string"
+              fromVolumes:
+                description: "True if the source's retained volumes are used, and\
+                  \ false if they were tried and could not be."
+                type: "boolean"
+              message:
+                description: "What it is doing or waiting for, or how it ended."
+                maxLength: 4096
+                type: "string"
+              phase:
+                description: "Preparing, Stopping, Switching, Starting, Finishing\
+                  \ and Succeeded; or RollingBack, and then Failed or Cancelled."
+                enum:
+                - "Cancelled"
+                - "Failed"
+                - "Finishing"
+                - "Preparing"
+                - "RollingBack"
+                - "Starting"
+                - "Stopping"
+                - "Succeeded"
+                - "Switching"
+                type: "string"
+              plan:
+                description: "What was decided before the database stopped. From then\
+                  \ on, the Tenant's settings do not count."
+                properties:
+                  backup:
+                    description: "The final Backup before an upgrade."
+                    maxLength: 253
+                    type: "string"
+                  backupSeconds:
+                    description: "How long that Backup took."
+                    format: "int64"
+                    type: "integer"
+                  change:
+                    description: "The merge patch that switches the Cluster."
+                    maxLength: 262144
+                    type: "string"
+                  keepBackupsFor:
+                    description: "How long the old archive is kept; forever if unset."
+                    maxLength: 253
+                    type: "string"
+                  keepVolumesFor:
+                    description: "The minimum time that the old volumes are kept."
+                    maxLength: 253
+                    type: "string"
+                  reopen:
+                    description: "The merge patch that lets clients in after an upgrade."
+                    maxLength: 262144
+                    type: "string"
+                  smartShutdownTimeout:
+                    description: "The Cluster's smartShutdownTimeout, which is 0 during\
+                      \ the stop."
+                    format: "int64"
+                    type: "integer"
+                  undo:
+                    description: "The merge patch that takes it back."
+                    maxLength: 262144
+                    type: "string"
+                  writesBeforeBackup:
+                    description: "True if clients return before the upgraded database\
+                      \ has a base backup."
+                    type: "boolean"
+                required:
+                - "change"
+                - "undo"
+                type: "object"
+              repaired:
+                description: "True once the data directory has been repaired after\
+                  \ a failed pg_upgrade."
+                type: "boolean"
+              scratchNamespace:
+                description: "The namespace in which the copy is prepared."
+                maxLength: 253
+                type: "string"
+              servingAt:
+                description: "When the database served again, with its new data files."
+                maxLength: 253
+                type: "string"
+              since:
+                description: "When the phase, or the preparation's step, began."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              step:
+                description: "How far the preparation has come."
+                enum:
+                - "BackingUp"
+                - "CatchingUp"
+                - "Checking"
+                - "Prepared"
+                - "Provisioning"
+                - "Restoring"
+                - "Waiting"
+                type: "string"
+              stoppedAt:
+                description: "When the database was told to stop."
+                maxLength: 253
+                type: "string"
+              switchedAt:
+                description: "When the switch began."
+                maxLength: 253
+                type: "string"
+              to:
+                description: "The archive that the database goes on with."
+                maxLength: 253
+                type: "string"
+              updating:
+                description: "The extensions that are being updated after an upgrade."
+                items:
+                  properties:
+                    available:
+                      description: "The version that the new image has."
+                      maxLength: 253
+                      type: "string"
+                    database:
+                      description: "The database."
+                      maxLength: 253
+                      type: "string"
+                    installed:
+                      description: "The version that is installed."
+                      maxLength: 253
+                      type: "string"
+                    name:
+                      description: "The extension."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "available"
+                  - "database"
+                  - "installed"
+                  - "name"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
+              withdrawn:
+                description: "True once the request has left the Tenant, after the\
+                  \ operation ended. Until then it is not repeated."
+                type: "boolean"
+            required:
+            - "phase"
+            - "since"
+            - "step"
+            type: "object"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "the operator writes these: ask for the change in the Tenant"
+          rule: "has(self.spec) && has(self.status)"
+    served: true
+    storage: true
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    helm.sh/resource-policy: "keep"
   name: "postgresclasses.tenant.example.com"
 spec:
   group: "tenant.example.com"
@@ -237,9 +1082,9 @@ spec:
               \ overrides its Tenant."
             properties:
               approve:
-                description: "Approves a major upgrade or a move to another bucket.\
-                  \ An upgrade stops the database and begins a new archive; a move\
-                  \ does neither."
+                description: "Approves a major upgrade, a change of storage or a move\
+                  \ to another bucket. The first two stop the database and begin a\
+                  \ new archive; a move does neither."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -255,6 +1100,27 @@ spec:
                     maximum: 2.147483647E9
                     minimum: 16.0
                     type: "integer"
+                  size:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The smaller storage.size that a running database\
+                      \ may move to."
+                    maxLength: 32
+                    minimum: 0.0
+                    pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                    x-kubernetes-int-or-string: true
+                  storageClass:
+                    description: "The storage.storageClass that a running database\
+                      \ may move to."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                  writesBeforeBackup:
+                    description: "True lets clients in as soon as an upgraded database\
+                      \ serves. What they commit cannot be restored until its first\
+                      \ base backup has ended."
+                    type: "boolean"
                 type: "object"
               backup:
                 description: "When, how and where to back up."
@@ -3475,9 +4341,9 @@ spec:
                         - "Vault"
                         type: "string"
                       replaces:
-                        description: "The UID of the Cluster to replace. A drill tests\
-                          \ the restore first; then the deletion gate removes that\
-                          \ Cluster."
+                        description: "The UID of the Cluster whose data is replaced,\
+                          \ or of its current archive. Each request is applied once,\
+                          \ so repeating one takes the archive's UID."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -3807,6 +4673,7 @@ spec:
                     - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
+                    - "Switched"
                     - "Unused"
                     - "Verified"
                     - "Waived"
@@ -7688,9 +8555,9 @@ spec:
                           - "uid"
                           type: "object"
                         approve:
-                          description: "Approves a major upgrade or a move to another\
-                            \ bucket. An upgrade stops the database and begins a new\
-                            \ archive; a move does neither."
+                          description: "Approves a major upgrade, a change of storage\
+                            \ or a move to another bucket. The first two stop the\
+                            \ database and begin a new archive; a move does neither."
                           properties:
                             destinationPath:
                               description: "The backup.objectStore.destinationPath\
@@ -7707,6 +8574,27 @@ spec:
                               maximum: 2.147483647E9
                               minimum: 16.0
                               type: "integer"
+                            size:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "The smaller storage.size that a running\
+                                \ database may move to."
+                              maxLength: 32
+                              minimum: 0.0
+                              pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                              x-kubernetes-int-or-string: true
+                            storageClass:
+                              description: "The storage.storageClass that a running\
+                                \ database may move to."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                            writesBeforeBackup:
+                              description: "True lets clients in as soon as an upgraded\
+                                \ database serves. What they commit cannot be restored\
+                                \ until its first base backup has ended."
+                              type: "boolean"
                           type: "object"
                         backup:
                           description: "When, how and where to back up."
@@ -9431,9 +10319,9 @@ spec:
                               - "Vault"
                               type: "string"
                             replaces:
-                              description: "The UID of the Cluster to replace. A drill\
-                                \ tests the restore first; then the deletion gate\
-                                \ removes that Cluster."
+                              description: "The UID of the Cluster whose data is replaced,\
+                                \ or of its current archive. Each request is applied\
+                                \ once, so repeating one takes the archive's UID."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -10373,9 +11261,9 @@ spec:
                     - "uid"
                     type: "object"
                   approve:
-                    description: "Approves a major upgrade or a move to another bucket.\
-                      \ An upgrade stops the database and begins a new archive; a\
-                      \ move does neither."
+                    description: "Approves a major upgrade, a change of storage or\
+                      \ a move to another bucket. The first two stop the database\
+                      \ and begin a new archive; a move does neither."
                     properties:
                       destinationPath:
                         description: "The backup.objectStore.destinationPath that\
@@ -10391,6 +11279,27 @@ spec:
                         maximum: 2.147483647E9
                         minimum: 16.0
                         type: "integer"
+                      size:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The smaller storage.size that a running database\
+                          \ may move to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                      storageClass:
+                        description: "The storage.storageClass that a running database\
+                          \ may move to."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                        type: "string"
+                      writesBeforeBackup:
+                        description: "True lets clients in as soon as an upgraded\
+                          \ database serves. What they commit cannot be restored until\
+                          \ its first base backup has ended."
+                        type: "boolean"
                     type: "object"
                   backup:
                     description: "When, how and where to back up."
@@ -12071,9 +12980,9 @@ spec:
                         - "Vault"
                         type: "string"
                       replaces:
-                        description: "The UID of the Cluster to replace. A drill tests\
-                          \ the restore first; then the deletion gate removes that\
-                          \ Cluster."
+                        description: "The UID of the Cluster whose data is replaced,\
+                          \ or of its current archive. Each request is applied once,\
+                          \ so repeating one takes the archive's UID."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -12637,15 +13546,15 @@ spec:
                       maxLength: 253
                       type: "string"
                     kind:
-                      description: "Removal, or Replacement if another database takes\
-                        \ this one's place."
+                      description: "Removal, or Replacement if a Cluster that never\
+                        \ started makes way for another."
                       enum:
                       - "Removal"
                       - "Replacement"
                       type: "string"
                     removedAt:
-                      description: "When the old database was deleted. This entry\
-                        \ stays until its replacement exists."
+                      description: "Only from release 0.2.0: when a replaced database\
+                        \ was deleted."
                       maxLength: 253
                       type: "string"
                     requestedAt:
@@ -12654,7 +13563,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     restoreFrom:
-                      description: "What the next database starts from."
+                      description: "Only from release 0.2.0. It is moved to a DatabaseOperation."
                       properties:
                         archive:
                           description: "The TenantArchive to restore."
@@ -13105,9 +14014,9 @@ spec:
                           - "Vault"
                           type: "string"
                         replaces:
-                          description: "The UID of the Cluster to replace. A drill\
-                            \ tests the restore first; then the deletion gate removes\
-                            \ that Cluster."
+                          description: "The UID of the Cluster whose data is replaced,\
+                            \ or of its current archive. Each request is applied once,\
+                            \ so repeating one takes the archive's UID."
                           maxLength: 36
                           pattern: "^[-0-9a-f]{36}$"
                           type: "string"
@@ -13297,6 +14206,11 @@ spec:
                     archive:
                       description: "The TenantArchive that says where its backups\
                         \ are."
+                      maxLength: 253
+                      type: "string"
+                    archiveUID:
+                      description: "That archive's UID. As restoreFrom.replaces, it\
+                        \ lets a request be repeated."
                       maxLength: 253
                       type: "string"
                     cluster:
@@ -13580,7 +14494,7 @@ rules:
     resources: [postgresclasses]
     verbs: [get, list, watch]
   - apiGroups: [tenant.example.com]
-    resources: [tenantarchives]
+    resources: [tenantarchives, databaseoperations]
     verbs: [get, list, watch, create, patch]
   - apiGroups: [tenant.example.com]
     resources: [restoredrills, tenantdatabases]
@@ -13609,6 +14523,10 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [clusters, backups, scheduledbackups, databases, databaseroles, publications, subscriptions, poolers]
     verbs: [get, list, watch, create, patch, delete]
+  # The data's major version, when volumes of another version are switched to.
+  - apiGroups: [postgresql.cnpg.io]
+    resources: [clusters/status]
+    verbs: [patch]
   - apiGroups: [barmancloud.cnpg.io]
     resources: [objectstores]
     verbs: [get, list, watch, create, patch, delete]
@@ -13652,7 +14570,7 @@ rules:
     resources: [pods/log]
     verbs: [get]
 
-  # An instance that a roll-out has broken, once the class is mended.
+  # The instances that an operation stops, and one that a roll-out has broken.
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]
@@ -14356,7 +15274,7 @@ spec:
       expression: >-
         has(oldObject.metadata.deletionTimestamp) ||
         oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true' ||
-        !(oldObject.metadata.name in ['tenants.tenant.example.com', 'tenantarchives.tenant.example.com', 'clusters.postgresql.cnpg.io', 'objectstores.barmancloud.cnpg.io'])
+        !(oldObject.metadata.name in ['tenants.tenant.example.com', 'tenantarchives.tenant.example.com', 'databaseoperations.tenant.example.com', 'clusters.postgresql.cnpg.io', 'objectstores.barmancloud.cnpg.io'])
   validations:
     - expression: variables.passes || request.operation != 'DELETE'
       reason: Forbidden
@@ -14407,6 +15325,32 @@ spec:
         e.?deletion.?policy.orValue(oldObject.spec.?deletion.?policy.orValue('Delete')) == 'Retain')
       reason: Forbidden
       message: "--cascade=orphan would not keep this Tenant's namespaces: set deletion.policy to Retain, then delete it"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-operations
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [tenant.example.com], apiVersions: ["*"], operations: [CREATE, UPDATE, DELETE], resources: [databaseoperations]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:tenant-system:tenant-operator'
+  validations:
+    # One that has ended is only history, which a backup of the cluster may bring back.
+    - expression: >-
+        [object, oldObject].all(one, one == null || one.status.phase in ['Succeeded', 'Failed', 'Cancelled']) ||
+        (object != null && oldObject != null && object.spec == oldObject.spec && object.status == oldObject.status) ||
+        authorizer.group('tenant.example.com').resource('tenants').check('allow-delete').allowed() &&
+        oldObject != null && oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true'
+      reason: Forbidden
+      message: only the operator writes a DatabaseOperation that is under way; to call it off, take its request out of the Tenant
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -14648,6 +15592,18 @@ metadata:
     helm.sh/resource-policy: keep
 spec:
   policyName: tenant-guard-tenants
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-operations
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-operations
   validationActions: [Deny]
 ---
 apiVersion: admissionregistration.k8s.io/v1

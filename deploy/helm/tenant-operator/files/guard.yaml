@@ -92,7 +92,7 @@ policies:
     resources: [{group: apiextensions.k8s.io, plural: customresourcedefinitions}]
     guarded: |
       oldObject.metadata.name in ['tenants.tenant.example.com', 'tenantarchives.tenant.example.com',
-      'clusters.postgresql.cnpg.io', 'objectstores.barmancloud.cnpg.io']
+      'databaseoperations.tenant.example.com', 'clusters.postgresql.cnpg.io', 'objectstores.barmancloud.cnpg.io']
     refusal: >-
       deleting this CRD deletes every object of its kind with no backup: delete the Tenants and export their archives
       first.

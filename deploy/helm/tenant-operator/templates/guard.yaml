@@ -33,6 +33,30 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  {{- include "guard.metadata" "operations" | nindent 2 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [tenant.example.com], apiVersions: ["*"], operations: [CREATE, UPDATE, DELETE], resources: [databaseoperations]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:tenant-operator'
+  validations:
+    # One that has ended is only history, which a backup of the cluster may bring back.
+    - expression: >-
+        [object, oldObject].all(one, one == null || one.status.phase in ['Succeeded', 'Failed', 'Cancelled']) ||
+        (object != null && oldObject != null && object.spec == oldObject.spec && object.status == oldObject.status) ||
+        authorizer.group('tenant.example.com').resource('tenants').check('allow-delete').allowed() &&
+        oldObject != null && oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true'
+      reason: Forbidden
+      message: only the operator writes a DatabaseOperation that is under way; to call it off, take its request out of the Tenant
+---
+{{ include "guard.binding" "operations" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   {{- include "guard.metadata" "erasure" | nindent 2 }}
 spec:
   failurePolicy: Fail

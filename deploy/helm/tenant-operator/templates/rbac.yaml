@@ -26,7 +26,7 @@ rules:
     resources: [postgresclasses]
     verbs: [get, list, watch]
   - apiGroups: [tenant.example.com]
-    resources: [tenantarchives]
+    resources: [tenantarchives, databaseoperations]
     verbs: [get, list, watch, create, patch]
   - apiGroups: [tenant.example.com]
     resources: [restoredrills, tenantdatabases]
@@ -55,6 +55,10 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [clusters, backups, scheduledbackups, databases, databaseroles, publications, subscriptions, poolers]
     verbs: [get, list, watch, create, patch, delete]
+  # The data's major version, when volumes of another version are switched to.
+  - apiGroups: [postgresql.cnpg.io]
+    resources: [clusters/status]
+    verbs: [patch]
   - apiGroups: [barmancloud.cnpg.io]
     resources: [objectstores]
     verbs: [get, list, watch, create, patch, delete]
@@ -98,7 +102,7 @@ rules:
     resources: [pods/log]
     verbs: [get]
 
-  # An instance that a roll-out has broken, once the class is mended.
+  # The instances that an operation stops, and one that a roll-out has broken.
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]

@@ -67,6 +67,7 @@ class ArchitectureTest {
             "cli.common",
             "reconcile",
             "migration",
+            "operation",
             "maintenance",
             "selfservice",
             "removal.execute",

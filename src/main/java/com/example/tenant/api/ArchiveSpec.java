@@ -241,8 +241,8 @@ public record ArchiveSpec(
         return erasure != null && (erasure.stoppedAt() == null || erasure.erasedAt() != null);
     }
 
-    /** Whether it was created for an upgrade or a move. */
-    public boolean madeForChangeover() {
+    /** Whether it was created for an upgrade or a change of storage, which keep every row. */
+    public boolean continuesSource() {
         return restoredFrom != null && Objects.equals(restoredFrom.sameCluster(), true);
     }
 
@@ -255,7 +255,7 @@ public record ArchiveSpec(
         return clusterUID != null && (seal == null || seal.basis() != Seal.Basis.NEVER_STARTED) && !unused();
     }
 
-    /** Whether the archive was created for an upgrade or a move that failed. Its folder may still contain files. */
+    /** Whether the archive was created for an operation that did not succeed. Its folder may still contain files. */
     public boolean unused() {
         return seal != null && seal.basis() == Seal.Basis.UNUSED;
     }

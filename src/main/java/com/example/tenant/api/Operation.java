@@ -9,10 +9,11 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("One removal or replacement. It is written before the first step, and frozen at committedAt.")
+@JsonClassDescription("One removal. It is written before the first step, and frozen at committedAt.")
 @RecordBuilder
 public record Operation(
-        @JsonPropertyDescription("Removal, or Replacement if another database takes this one's place.") @Required
+        @JsonPropertyDescription("Removal, or Replacement if a Cluster that never started makes way for another.")
+        @Required
         Kind kind,
 
         @JsonPropertyDescription("What is removed or replaced.") @Required
@@ -21,7 +22,7 @@ public record Operation(
         @JsonPropertyDescription("The deletion rules that apply to it.") @Required
         Rules rules,
 
-        @JsonPropertyDescription("What the next database starts from.") @Nullable
+        @JsonPropertyDescription("Only from release 0.2.0. It is moved to a DatabaseOperation.") @Nullable
         RestoreFrom restoreFrom,
 
         @JsonPropertyDescription("When it was requested. The grace period starts here.") @Required
@@ -32,8 +33,7 @@ public record Operation(
         @Nullable
         String committedAt,
 
-        @JsonPropertyDescription("When the old database was deleted. This entry stays until its replacement exists.")
-        @Nullable
+        @JsonPropertyDescription("Only from release 0.2.0: when a replaced database was deleted.") @Nullable
         String removedAt,
 
         @JsonPropertyDescription("What it is doing or waiting for.") @Text(Form.LONG) @Nullable

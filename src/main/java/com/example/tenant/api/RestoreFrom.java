@@ -46,7 +46,7 @@ public record RestoreFrom(
         String targetTime,
 
         @JsonPropertyDescription(
-                "The UID of the Cluster to replace. A drill tests the restore first; then the deletion gate removes that Cluster.")
+                "The UID of the Cluster whose data is replaced, or of its current archive. Each request is applied once, so repeating one takes the archive's UID.")
         @Text(Form.UID)
         @Nullable
         String replaces,

@@ -100,7 +100,10 @@ public record Seal(
         /** The environment had no database; the archive only records its volumes and Secrets. */
         @JsonProperty("NoDatabase")
         NO_DATABASE,
-        /** An upgrade or a move failed, so the database never used this archive. */
+        /** The Cluster went on with other volumes, and these were retained. */
+        @JsonProperty("Switched")
+        SWITCHED,
+        /** An operation failed or was called off, so the database never used this archive. */
         @JsonProperty("Unused")
         UNUSED
     }

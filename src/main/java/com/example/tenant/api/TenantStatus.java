@@ -128,6 +128,10 @@ public record TenantStatus(
             @JsonPropertyDescription("The TenantArchive that says where its backups are.") @Nullable
             String archive,
 
+            @JsonPropertyDescription("That archive's UID. As restoreFrom.replaces, it lets a request be repeated.")
+            @Nullable
+            String archiveUID,
+
             @JsonPropertyDescription("The newest backup that completed on the primary.") @Nullable
             GoodBackup lastGoodBackup,
 

@@ -1,6 +1,7 @@
 package com.example.tenant.app;
 
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
@@ -78,6 +79,11 @@ public final class CachedKinds {
             new CachedKind<>(RestoreDrill.class, ALL, "spec", "status")
                     .ownedBy(drill ->
                             drill.getSpec() == null ? null : drill.getSpec().archive()),
+            new CachedKind<>(DatabaseOperation.class, ALL, "spec", "status")
+                    .ownedBy(operation -> operation.getSpec() == null
+                            ? null
+                            : operation.getSpec().tenant())
+                    .summarizedBy(RolloutMember.Staged::of),
             new CachedKind<>(Namespace.class, MANAGED).ownedBy(CachedKinds::owner),
             new CachedKind<>(RoleBinding.class, MANAGED, "roleRef", "subjects"),
             new CachedKind<>(NetworkPolicy.class, MANAGED, "spec"),
@@ -146,7 +152,7 @@ public final class CachedKinds {
         return new CachedKind.Selection(namespace, "!" + MetadataKeys.RETAINED_DATA, Map.of());
     }
 
-    /** A tenant's name, or for what a drill made, the drill's UID. */
+    /** A tenant's name, or for what is in a scratch namespace, the UID of its drill or operation. */
     private static @Nullable String owner(HasMetadata object) {
         return Optional.ofNullable(MetadataKeys.owner(object))
                 .orElseGet(() -> MetadataKeys.label(object, MetadataKeys.DRILL_UID));

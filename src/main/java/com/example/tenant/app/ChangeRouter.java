@@ -1,6 +1,7 @@
 package com.example.tenant.app;
 
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
@@ -84,6 +85,8 @@ record ChangeRouter(
             concernedByMetadata(object).forEach(wakeTenant);
         } else if (object instanceof RestoreDrill drill) {
             drillChanged(drill, change.deleted());
+        } else if (object instanceof DatabaseOperation operation) {
+            operationChanged(operation, change);
         } else if (object instanceof TenantArchive archive) {
             shared.followers(TenantArchive.class, archive.name()).forEach(wakeTenant);
             if (!change.own()) {
@@ -95,6 +98,9 @@ record ChangeRouter(
             concerned(object).forEach(wakeTenant);
             Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.DRILL))
                     .forEach(drills::wake);
+            Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.OPERATION))
+                    .flatMap(name -> caches.find(DatabaseOperation.class, name).stream())
+                    .forEach(operation -> wakeTenant.accept(operation.getSpec().tenant()));
         }
     }
 
@@ -225,6 +231,29 @@ record ChangeRouter(
             caches.all(RestoreDrill.class).stream()
                     .filter(other -> Drills.phase(other) == RestoreDrill.Phase.QUEUED)
                     .forEach(queued -> drills.wake(queued.name()));
+        }
+    }
+
+    /** An operation holds up its archives' retention, verification and release, copies, and drills in a shared namespace. */
+    private void operationChanged(DatabaseOperation operation, Caches.Change change) {
+        DatabaseOperation.Spec spec = operation.getSpec();
+        if (!change.own()) {
+            wakeTenant.accept(spec.tenant());
+        }
+        if (operation.locksCluster()) {
+            return;
+        }
+        wakeCopiesIn(spec.namespace());
+        Stream.ofNullable(spec.source())
+                .flatMap(name -> caches.find(TenantArchive.class, name).stream())
+                .filter(source -> !source.getSpec().namespace().equals(spec.namespace()))
+                .forEach(source -> {
+                    archives.wake(source.name());
+                    wakeTenant.accept(source.tenant());
+                });
+        for (String archive : caches.namesOf(TenantArchive.class, spec.tenant())) {
+            archives.wake(archive);
+            caches.namesOf(RestoreDrill.class, archive).forEach(drills::wake);
         }
     }
 }

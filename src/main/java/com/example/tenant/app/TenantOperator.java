@@ -11,7 +11,9 @@ import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.database.HealthWatch;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.drill.DrillLifecycle;
+import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.drill.DrillSteps;
+import com.example.tenant.drill.ScratchSetup;
 import com.example.tenant.drill.VerificationStep;
 import com.example.tenant.drill.Verifications;
 import com.example.tenant.k8s.Caches;
@@ -143,11 +145,12 @@ public final class TenantOperator implements AutoCloseable {
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
-        var sources = new SourceAccess(kube, wiring.shared(), installation);
+        var setup = new ScratchSetup(
+                kube, new SourceAccess(kube, wiring.shared(), installation), wiring.cnpg(), installation.namespace());
         var passwords = new Passwords(kube);
         var scratch = new ScratchCleanup(kube);
         var restore = new ClusterRestore(kube, stores.inspections());
-        TenantSteps steps = wiring.steps(sources, passwords, scratch, restore);
+        TenantSteps steps = wiring.steps(setup, passwords, scratch, restore);
         GenericRetry retry = new GenericRetry()
                 .withoutMaxAttempts()
                 .setInitialInterval(Retries.FIRST.toMillis())
@@ -159,9 +162,13 @@ public final class TenantOperator implements AutoCloseable {
                         .withReconciliationMaxInterval(RESYNC)
                         .withOnUpdateFilter(TenantReconciler::worthReconciling)
                         .withInformerListLimit(100L));
-        var drillSteps = new DrillSteps(kube, sources, passwords, wiring.cnpg(), restore, installation.namespace());
+        var drillSteps = new DrillSteps(kube, setup, passwords, restore);
         var lifecycle = new DrillLifecycle(
-                kube, drillSteps, scratch::afterDrill, drills::wake, installation.concurrentDrills());
+                kube,
+                drillSteps,
+                drill -> scratch.delete(new DrillObjects(drill).scratch()),
+                drills::wake,
+                installation.concurrentDrills());
         sdk.register(
                 new DrillReconciler(caches, lifecycle, drills),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));

@@ -6,11 +6,9 @@ import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.autoscaling.AutoscalingStep;
 import com.example.tenant.backup.BackupStep;
 import com.example.tenant.backup.LocationWatch;
-import com.example.tenant.backup.PendingReplacements;
 import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.PodLogs;
-import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.DatabaseObjectsStep;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.HealthStep;
@@ -21,17 +19,21 @@ import com.example.tenant.database.ReplicationSlotStep;
 import com.example.tenant.database.Statistics;
 import com.example.tenant.database.SubscriptionStart;
 import com.example.tenant.drill.DrillScheduleStep;
-import com.example.tenant.drill.RehearsalStep;
+import com.example.tenant.drill.ScratchSetup;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.maintenance.ChangeoverStart;
-import com.example.tenant.maintenance.ChangeoverStep;
 import com.example.tenant.maintenance.MoveStart;
-import com.example.tenant.maintenance.PostUpgradeTasks;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.maintenance.VolumeStep;
 import com.example.tenant.migration.Migration;
+import com.example.tenant.operation.CopyPreparation;
+import com.example.tenant.operation.CopyProvisioning;
+import com.example.tenant.operation.OperationReport;
+import com.example.tenant.operation.OperationStart;
+import com.example.tenant.operation.OperationStep;
+import com.example.tenant.operation.PostUpgradeTasks;
+import com.example.tenant.operation.UpgradePreparation;
 import com.example.tenant.reconcile.BackupSteps;
 import com.example.tenant.reconcile.DatabaseSteps;
 import com.example.tenant.reconcile.DatabaseUpkeep;
@@ -48,7 +50,6 @@ import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.EmptyFolderCheck;
-import com.example.tenant.restore.RestoreFailures;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.RetainedVolumeStart;
 import com.example.tenant.restore.SourceAccess;
@@ -85,13 +86,14 @@ record TenantWiring(
         Runnable onWaiver,
         Consumer<String> wakeCopies) {
 
-    TenantSteps steps(SourceAccess sources, Passwords passwords, ScratchCleanup scratch, ClusterRestore restore) {
+    TenantSteps steps(ScratchSetup setup, Passwords passwords, ScratchCleanup scratch, ClusterRestore restore) {
         Installation.GateTimeouts timeouts = installation.timeouts();
         Inspections inspections = services.inspections();
+        SourceAccess sources = setup.sources();
         var queryJobs = new QueryJobs(kube);
         var diagnostics = new PodDiagnostics(new PodLogs(kube), timeouts);
-        var replacements = new PendingReplacements(kube.caches());
-        var stores = new StoreAccess(kube, shared, replacements);
+
+        var stores = new StoreAccess(kube, shared);
 
         var ends = new EndReader(kube, timeouts.restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
@@ -116,6 +118,7 @@ record TenantWiring(
                 adoption,
                 new DatabaseUpkeep(
                         kube,
+                        shared,
                         new RestoreWatch(kube, shared, sources, restore),
                         stores,
                         sources,
@@ -126,14 +129,13 @@ record TenantWiring(
                         new RolloutStep(kube, shared, rollouts, timeouts),
                         new VolumeStep(kube, gauges),
                         new MoveStart(kube, shared),
-                        new ChangeoverStart(kube, shared, rollouts),
+                        operationStart(setup, passwords, scratch, restore, ends),
                         new HealthStep(kube, health),
                         diagnostics),
                 secretOwners);
         var backups = new BackupSteps(
                 kube,
                 new BackupStep(kube, installation, diagnostics),
-                replacements,
                 new BackupExpiry(kube),
                 new DrillScheduleStep(kube),
                 timeouts);
@@ -150,13 +152,32 @@ record TenantWiring(
                 new AutoscalingStep(kube, shared, installation.nodePools()),
                 stores,
                 new LocationWatch(kube),
-                new RehearsalStep(kube),
-                new ChangeoverStep(kube, inspections, ends, actions, postUpgrade, rollouts, timeouts),
+                new OperationStep(
+                        kube,
+                        inspections,
+                        ends,
+                        actions,
+                        setup,
+                        scratch,
+                        postUpgrade,
+                        new OperationReport(kube, rollouts),
+                        timeouts,
+                        kube.now()),
                 removal,
                 new SelfServiceStep(kube, wakeCopies),
                 application);
-        var failures = new RestoreFailures(new RestoreJobs(kube), shared);
-        var planner = new RemovalPlanner(kube.caches(), kube.live(), shared, secretOwners, failures, replacements);
+
+        var planner = new RemovalPlanner(kube.caches(), kube.live(), shared);
         return new TenantSteps(kube.caches(), migration, planner, environments, removal, scratch, new GuardCheck(kube));
+    }
+
+    private OperationStart operationStart(
+            ScratchSetup setup, Passwords passwords, ScratchCleanup scratch, ClusterRestore restore, EndReader ends) {
+        var provisioning = new CopyProvisioning(kube, setup, scratch, restore, ends, passwords);
+        return new OperationStart(
+                kube,
+                rollouts,
+                new CopyPreparation(kube, provisioning, restore, passwords, rollouts, installation.timeouts()),
+                new UpgradePreparation(kube, rollouts));
     }
 }

@@ -10,6 +10,7 @@ import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantArchiveStateBuilder;
 import com.example.tenant.api.Verification;
@@ -177,5 +178,18 @@ public final class Archives {
 
     public static TenantArchive withErasure(TenantArchive archive, Erasure erasure) {
         return withSpec(archive, archive.getSpec().withErasure(erasure));
+    }
+
+    /** Seals an archive that its Cluster never went on with. */
+    public static TenantArchive unused(TenantArchive archive, @Nullable String keepBackupsFor, Instant now) {
+        return sealed(
+                archive,
+                SealBuilder.builder()
+                        .basis(Seal.Basis.UNUSED)
+                        .sealedAt(Times.stamp(now))
+                        .clearedUIDs(List.of())
+                        .keepBackupsFor(keepBackupsFor)
+                        .build(),
+                null);
     }
 }

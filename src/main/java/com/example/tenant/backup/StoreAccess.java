@@ -6,6 +6,7 @@ import com.example.tenant.api.RetentionStatus;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.LocationRecord;
 import com.example.tenant.cnpg.StoreFacts;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a namespace the ObjectStore and the credentials for its own backups. */
 @Shell
-public record StoreAccess(Kube kube, SharedObjects shared, PendingReplacements replacements) {
+public record StoreAccess(Kube kube, SharedObjects shared) {
 
     public void applyOwnStore(DatabaseSettings settings, @Nullable StoreConfig store, @Nullable TenantArchive archive) {
         applyOwnStore(settings, store, archive, false);
@@ -62,7 +63,8 @@ public record StoreAccess(Kube kube, SharedObjects shared, PendingReplacements r
             desired.getSpec()
                     .setRetentionPolicy(status == null ? null : status.applied().retentionPolicy());
         }
-        if (archive != null && (archive.getSpec().onHold() || replacements.anyRestoresFrom(archive))) {
+        if (archive != null
+                && (archive.getSpec().onHold() || DatabaseOperations.needOldBackupsOf(kube.caches(), archive))) {
             desired.getSpec().setRetentionPolicy(null);
         }
         apply(desired, before, archive != null && archive.getSpec().adoption() != null);

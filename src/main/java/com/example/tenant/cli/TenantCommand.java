@@ -10,6 +10,7 @@ import com.example.tenant.cli.backup.CopyCommand;
 import com.example.tenant.cli.backup.DrillCommand;
 import com.example.tenant.cli.backup.DumpCommand;
 import com.example.tenant.cli.backup.RestoreCommand;
+import com.example.tenant.cli.backup.UndoCommand;
 import com.example.tenant.cli.change.AdoptCommand;
 import com.example.tenant.cli.change.DiffCommand;
 import com.example.tenant.cli.change.RenderCommand;
@@ -50,6 +51,7 @@ public final class TenantCommand extends GlobalOptions {
             DeleteCommand.class,
             CancelCommand.class,
             RestoreCommand.class,
+            UndoCommand.class,
             AdoptCommand.class,
             DiffCommand.class,
             RolloutCommand.class,

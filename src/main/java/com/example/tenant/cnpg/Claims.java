@@ -72,7 +72,7 @@ public final class Claims {
     }
 
     /** Rebuilds the claim as it was, with its volumeName set to the retained volume. */
-    public static PersistentVolumeClaim of(RetainedVolume volume, String archive, String namespace) {
+    public static PersistentVolumeClaim of(RetainedVolume volume, String namespace) {
         RetainedVolume.Claim was = volume.claim();
         return new PersistentVolumeClaimBuilder()
                 .withNewMetadata()
@@ -80,7 +80,6 @@ public final class Claims {
                 .withNamespace(namespace)
                 .addToLabels(Optionals.orEmpty(was.labels()))
                 .addToAnnotations(Optionals.orEmpty(was.annotations()))
-                .addToAnnotations(MetadataKeys.RESTORED_FROM, archive)
                 .endMetadata()
                 .withNewSpec()
                 .withVolumeName(volume.name())
@@ -95,17 +94,30 @@ public final class Claims {
                 .build();
     }
 
-    /** Rebuilds the claim with the name and metadata by which CNPG recognises it as a new Cluster's primary. */
+    /** The same, marked as borrowed from the archive. */
+    public static PersistentVolumeClaim of(RetainedVolume volume, String archive, String namespace) {
+        PersistentVolumeClaim claim = of(volume, namespace);
+        claim.getMetadata().getAnnotations().put(MetadataKeys.RESTORED_FROM, archive);
+        return claim;
+    }
+
+    /** Rebuilds the claim as a new Cluster's primary, with the serial number that it had. */
     public static PersistentVolumeClaim ofPrimary(
             RetainedVolume volume, TenantArchive archive, String namespace, String cluster) {
-        PersistentVolumeClaim claim = of(volume, archive.name(), namespace);
+        String formerCluster = archive.getSpec().clusterName();
+        String serial = volume.claim().name().substring(formerCluster.length()).split("-", -1)[1];
+        return asPrimary(of(volume, archive.name(), namespace), formerCluster, cluster, serial);
+    }
+
+    /** Gives the claim the name and metadata by which CNPG recognises it as that instance's, and returns it. */
+    public static PersistentVolumeClaim asPrimary(
+            PersistentVolumeClaim claim, String formerCluster, String cluster, String serial) {
         ObjectMeta metadata = claim.getMetadata();
-        String ending =
-                metadata.getName().substring(archive.getSpec().clusterName().length());
-        String serial = ending.split("-", -1)[1];
-        metadata.setName(cluster + ending);
+        String instance = cluster + "-" + serial;
+        metadata.setName(
+                instance + metadata.getName().substring(formerCluster.length()).replaceFirst("^-[0-9]+", ""));
         metadata.getLabels().put(Cnpg.CLUSTER, cluster);
-        metadata.getLabels().put(Cnpg.INSTANCE_NAME, cluster + "-" + serial);
+        metadata.getLabels().put(Cnpg.INSTANCE_NAME, instance);
         metadata.getLabels().put(Cnpg.INSTANCE_ROLE, Cnpg.PRIMARY);
         metadata.getAnnotations().put(Cnpg.NODE_SERIAL, serial);
         return claim;

@@ -23,6 +23,8 @@ public final class Cnpg {
     public static final String TABLESPACE = "cnpg.io/tablespaceName";
     public static final String RELOAD = "cnpg.io/reload";
     public static final String HIBERNATION = "cnpg.io/hibernation";
+    public static final String RECONCILIATION = "cnpg.io/reconciliationLoop";
+    public static final String VALIDATION = "cnpg.io/validation";
     public static final String FENCED = "cnpg.io/fencedInstances";
     public static final String SKIP_WAL_ARCHIVING = "cnpg.io/skipWalArchiving";
     public static final String BACKUP_NAME = "cnpg.io/backupName";

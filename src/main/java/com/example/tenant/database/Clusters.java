@@ -223,13 +223,18 @@ public final class Clusters {
         }
         spec.setBackup(backup);
         if (archive.objectStore() != null) {
-            var plugin = new Plugins();
-            plugin.setName(Cnpg.PLUGIN);
-            plugin.setEnabled(true);
-            plugin.setIsWALArchiver(true);
-            plugin.setParameters(location(settings.clusterName(), archive.serverName()));
-            spec.setPlugins(List.of(plugin));
+            archiveTo(spec, archive);
         }
+    }
+
+    /** Through the ObjectStore that has the Cluster's name. */
+    public static void archiveTo(ClusterSpec spec, ArchiveSpec archive) {
+        var plugin = new Plugins();
+        plugin.setName(Cnpg.PLUGIN);
+        plugin.setEnabled(true);
+        plugin.setIsWALArchiver(true);
+        plugin.setParameters(location(archive.clusterName(), archive.serverName()));
+        spec.setPlugins(List.of(plugin));
     }
 
     public static Map<String, String> location(String store, String serverName) {

@@ -1,9 +1,10 @@
 package com.example.tenant.database;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Sql;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Selectors;
 import com.example.tenant.naming.Component;
@@ -79,8 +80,9 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                     settings,
                     DatabaseRoles.entries(settings, immutable.first(), LockedRoles.on(cluster), ownerManaged)));
         }
-        List<Changeover.Extension> updating =
-                Changeover.on(cluster).map(Changeover::updating).orElse(List.of());
+        List<DatabaseOperation.Extension> updating = DatabaseOperations.active(kube.caches(), context.name(), namespace)
+                .map(operation -> operation.getStatus().updating())
+                .orElse(List.of());
         Databases.desired(settings, updating).stream()
                 .filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first()))
                 .forEach(desired::add);

@@ -2,8 +2,8 @@ package com.example.tenant.database;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Sql;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.naming.Component;
 import com.example.tenant.naming.Names;
@@ -21,7 +21,7 @@ import java.util.List;
 public final class Databases {
     private Databases() {}
 
-    public static List<Database> desired(DatabaseSettings settings, List<Changeover.Extension> updating) {
+    public static List<Database> desired(DatabaseSettings settings, List<DatabaseOperation.Extension> updating) {
         return settings.databases().stream()
                 // CloudNativePG reserves the database postgres.
                 .filter(entry -> !entry.name().equals(Sql.SUPERUSER))
@@ -30,7 +30,7 @@ public final class Databases {
     }
 
     private static Database database(
-            DatabaseSettings settings, Sql.DatabaseEntry entry, List<Changeover.Extension> updating) {
+            DatabaseSettings settings, Sql.DatabaseEntry entry, List<DatabaseOperation.Extension> updating) {
         ObjectNode asked = Json.tree(entry).without("passwordSecret");
         updating.stream()
                 .filter(extension -> extension.database().equals(entry.name()))

@@ -24,11 +24,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.clusterspec.Storage;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -120,21 +122,30 @@ public record ImmutableSettings(
         GrownVolumes grown = GrownVolumes.on(running);
         Quantity wanted =
                 Quantities.larger(settings.size(), grown.sizes().getOrDefault(GrownVolumes.DATA, settings.size()));
-        Quantity size = ExtraVolumes.sizeOf(stored.path("storage"))
-                .orElseGet(() -> new Quantity(spec.getStorage().getSize()));
+        Quantity size = sizeOf(running);
         String restoredSize = MetadataKeys.annotation(running, MetadataKeys.RESTORED_SIZE);
         if (Quantities.exceeds(size, wanted)
-                && (restoredSize == null || Quantities.exceeds(size, new Quantity(restoredSize)))) {
-            refused.add(new Unapplied("smaller storage (" + settings.size() + ", was " + size + ")"));
-        }
-        String storageClass = ExtraVolumes.classOf(stored.path("storage"));
-        if (storageClass == null && archive != null && archive.adoption() != null) {
-            // Adoption checked that the claims have this storage class.
-            storageClass = settings.storageClass();
-        } else if (!Objects.equals(storageClass, settings.storageClass())) {
+                && (restoredSize == null || Quantities.exceeds(size, new Quantity(restoredSize)))
+                && (archive == null || !settings.maintenance().approvesSize(settings.size()))) {
+            String what = "smaller storage (" + settings.size() + ", was " + size + ")";
             refused.add(
-                    new Unapplied("another storage class (" + requireNonNullElse(settings.storageClass(), "the default")
-                            + ", was " + requireNonNullElse(storageClass, "the default") + ")"));
+                    archive == null
+                            ? new Unapplied(what)
+                            : new Unapplied(
+                                    what,
+                                    "postgres.approve.size: " + settings.size() + " to move it to smaller volumes"));
+        }
+        String storageClass = storageClassOf(running, archive, settings);
+        if (!Objects.equals(storageClass, settings.storageClass())
+                && (archive == null || !settings.maintenance().approvesClass(settings.storageClass()))) {
+            String what = "another storage class (" + requireNonNullElse(settings.storageClass(), "the default")
+                    + ", was " + requireNonNullElse(storageClass, "the default") + ")";
+            refused.add(
+                    archive == null
+                            ? new Unapplied(what)
+                            : new Unapplied(
+                                    what,
+                                    "the class's name in both storage.storageClass and postgres.approve.storageClass to move it"));
         }
         BackupSettings backup = settings.backup();
         StoreConfig store = backup == null ? null : backup.store();
@@ -183,6 +194,22 @@ public record ImmutableSettings(
                 .withOverlay(overlay.withFieldsFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)));
     }
 
+    public static Quantity sizeOf(Cluster cluster) {
+        Storage storage = cluster.getSpec().getStorage();
+        return ExtraVolumes.sizeOf(Json.tree(storage)).orElseGet(() -> new Quantity(storage.getSize()));
+    }
+
+    public static @Nullable String storageClassOf(
+            Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings) {
+        String named = ExtraVolumes.classOf(Json.tree(running.getSpec().getStorage()));
+        // Adoption checked that the claims have the class of the settings, and the archive has recorded it since.
+        return named != null || archive == null || archive.adoption() == null
+                ? named
+                : settings.maintenance().approvesClass(settings.storageClass())
+                        ? archive.storage().storageClass()
+                        : settings.storageClass();
+    }
+
     public static Image imageOf(Cluster cluster) {
         ClusterSpec spec = cluster.getSpec();
         return new Image(
@@ -195,5 +222,14 @@ public record ImmutableSettings(
         return how.getDatabase() != null && how.getOwner() != null
                 ? new ArchiveSpec.Held(how.getDatabase(), how.getOwner())
                 : settings.databasesAndOwners().get(0);
+    }
+
+    /** A database that needs no restore starts within seconds, but CNPG probes every ten. The setting stays, as removing it would cause a restart. */
+    public ImmutableSettings withQuickStart() {
+        if (overlay.paths().contains("probes")) {
+            return this;
+        }
+        JsonNode probes = Json.tree(Map.of("startup", Map.of("periodSeconds", 1)));
+        return withOverlay(overlay.with("probes", probes)).withInherited(inherited.with("probes", probes));
     }
 }

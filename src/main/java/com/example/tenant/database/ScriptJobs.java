@@ -28,7 +28,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs that run a fixed shell script once, with the image, node placement and user of a database's instances. */
-final class ScriptJobs {
+public final class ScriptJobs {
     private static final String HOME = "/var/lib/postgresql/";
 
     private ScriptJobs() {}
@@ -98,7 +98,7 @@ final class ScriptJobs {
             List<PersistentVolumeClaim> claims,
             boolean readOnly) {
         Map<String, String> labels = new TreeMap<>(cluster.getMetadata().getLabels());
-        labels.keySet().retainAll(List.of(MetadataKeys.TENANT, MetadataKeys.MANAGED_BY));
+        labels.keySet().retainAll(List.of(MetadataKeys.TENANT, MetadataKeys.MANAGED_BY, MetadataKeys.DRILL_UID));
         ObjectMeta metadata = new ObjectMetaBuilder()
                 .withName(name)
                 .withNamespace(cluster.getMetadata().getNamespace())
@@ -148,7 +148,7 @@ final class ScriptJobs {
     }
 
     /** The running image has PostgreSQL's programs in the right version, and is on the nodes already. */
-    static String imageOf(Cluster running) {
+    public static String imageOf(Cluster running) {
         return requireNonNullElse(
                 running.getStatus().getImage(), running.getSpec().getImageName());
     }

@@ -1,7 +1,7 @@
 package com.example.tenant.database;
 
 import com.example.tenant.api.ArchiveSpec;
-import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -37,7 +37,7 @@ public record Statistics(QueryJobs queryJobs) {
     private static final Pattern OUTDATED = Pattern.compile("(?m)^outdated (\\S+) (\\S+) (\\S+) (\\S+)$");
 
     /** The error of each owner's Job that failed, and the extensions that have a later version. */
-    public record Result(List<String> failures, List<Changeover.Extension> outdated) {}
+    public record Result(List<String> failures, List<DatabaseOperation.Extension> outdated) {}
 
     /** Returns empty while a Job is still running. */
     public Optional<Result> gather(ReconcileContext context, ArchiveSpec archive, Cluster cluster) {
@@ -63,7 +63,7 @@ public record Statistics(QueryJobs queryJobs) {
         List<String> failures = answers.stream()
                 .flatMap(answer -> Stream.ofNullable(answer.failure()))
                 .toList();
-        List<Changeover.Extension> outdated = jobs.stream()
+        List<DatabaseOperation.Extension> outdated = jobs.stream()
                 .flatMap(
                         job -> kube
                                 .caches()
@@ -74,7 +74,8 @@ public record Statistics(QueryJobs queryJobs) {
                                 .stream())
                 .map(job -> new JobResult(kube.live(), job).output())
                 .flatMap(output -> OUTDATED.matcher(output).results())
-                .map(line -> new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
+                .map(line ->
+                        new DatabaseOperation.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
                 .toList();
         return Optional.of(new Result(failures, outdated));
     }

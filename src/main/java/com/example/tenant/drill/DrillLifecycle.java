@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreDrillOutcomeBuilder;
 import com.example.tenant.api.TenantArchive;
@@ -57,7 +58,8 @@ public record DrillLifecycle(
     private synchronized Optional<Duration> admit(RestoreDrill drill, Instant now) {
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
         var status = RestoreDrillOutcomeBuilder.builder();
-        if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
+        if (isWantedByOperation(drill, namespaceFor(drill))
+                || !Drills.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
                     .filter(other -> Drills.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
                     .forEach(other -> wake.accept(other.name()));
@@ -70,12 +72,21 @@ public record DrillLifecycle(
         return Optional.of(Duration.ZERO);
     }
 
+    /** With a keyless store, an environment's drills and operations share one namespace, and an operation goes first. */
+    private boolean isWantedByOperation(RestoreDrill drill, String namespace) {
+        return !namespace.equals(Scratch.nameFor(drill))
+                && kube.caches()
+                        .each(DatabaseOperation.class)
+                        .anyMatch(operation -> !operation.phase().ended()
+                                && namespace.equals(operation.getStatus().scratchNamespace()));
+    }
+
     private String namespaceFor(RestoreDrill queued) {
         String own = new DrillObjects(queued).namespace();
         try {
             return kube.caches()
                     .find(TenantArchive.class, queued.getSpec().archive())
-                    .flatMap(archive -> DrillObjects.sharedNamespace(archive.getSpec()))
+                    .flatMap(archive -> Scratch.sharedNamespace(archive.getSpec()))
                     .orElse(own);
         } catch (Problem unreadable) {
             // This drill will fail on the unreadable archive later. It must not block other drills here.
@@ -124,6 +135,7 @@ public record DrillLifecycle(
         Instant keptUntil = requireNonNull(Times.instant(status.finishedAt()))
                 .plus(Times.duration(requireNonNullElse(drill.getSpec().keepFor(), "0s")));
         if (now.isBefore(keptUntil)
+                && !isWantedByOperation(drill, status.namespace())
                 && !Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
             return Optional.of(Duration.between(now, keptUntil));
         }

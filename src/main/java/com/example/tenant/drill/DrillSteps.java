@@ -30,13 +30,10 @@ import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.restore.RestoreState;
-import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.settings.Defaults;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Image;
 import com.example.tenant.settings.OverlaySettings;
-import com.example.tenant.tenancy.CnpgLocator;
-import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
@@ -44,26 +41,16 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** The steps of one drill. Each reads the current state from Kubernetes and returns the drill's next status. */
 @Shell
-public record DrillSteps(
-        Kube kube,
-        SourceAccess sources,
-        Passwords passwords,
-        CnpgLocator cnpg,
-        ClusterRestore restore,
-        String operatorNamespace) {
-
+public record DrillSteps(Kube kube, ScratchSetup setup, Passwords passwords, ClusterRestore restore) {
     public RestoreDrill.Outcome restore(RestoreDrill drill, Instant now) {
         var objects = new DrillObjects(drill);
         RestoreDrill.Outcome status = drill.getStatus();
@@ -144,43 +131,16 @@ public record DrillSteps(
     private void begin(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         String owner = objects.queriedDatabase(archive).owner();
-        Namespace scratch = kube.caches()
-                .find(Namespace.class, objects.namespace())
-                .orElseGet(() -> kube.applier().createOr(objects.scratch(), existing -> existing));
-        if (!objects.owns(scratch)) {
+        Scratch scratch = objects.scratch();
+        if (!setup.open(scratch)) {
             throw objects.nameTakenProblem();
         }
-        kube.applier()
-                .apply(DatabasePolicy.ofDrill(
-                        objects.metadata(Names.ISOLATION),
-                        Stream.ofNullable(sources.storeOf(source)).toList(),
-                        cnpg.network()));
-        sources.grant(
-                source,
-                archive.clusterName(),
-                Defaults.resources(null, Defaults.SIDECAR),
-                kube.caches()::sourceSecret,
-                objects::metadata);
+        setup.isolate(scratch, source, null);
+        setup.grant(scratch, source, archive.clusterName(), Defaults.resources(null, Defaults.SIDECAR));
         passwords.ensure(password -> LoginSecrets.password(
-                objects.metadata(Names.roleSecret(archive.clusterName(), owner)), owner, password));
-        copyPullSecrets(objects, source);
+                scratch.metadata(Names.roleSecret(archive.clusterName(), owner)), owner, password));
+        setup.copyPullSecrets(scratch, archive, source.needs().tree());
         kube.applier().createOr(objects.copy(source, settingsOf(source.archive())), existing -> existing);
-    }
-
-    /** Copies image pull Secrets from the original's namespace if it still exists, or else from the operator's. */
-    private void copyPullSecrets(DrillObjects objects, RestoreSource source) {
-        ArchiveSpec archive = source.spec();
-        Namespace home = kube.caches().get(Namespace.class, archive.namespace());
-        List<String> places = home != null && archive.tenant().equals(MetadataKeys.owner(home))
-                ? List.of(archive.namespace(), operatorNamespace)
-                : List.of(operatorNamespace);
-        for (String name : source.needs().get("imagePullSecrets").findValuesAsText("name")) {
-            places.stream()
-                    .flatMap(place ->
-                            Stream.ofNullable(objects.pullSecret(kube.live().get(Secret.class, place, name))))
-                    .findFirst()
-                    .ifPresent(kube.applier()::apply);
-        }
     }
 
     /** The original's overlay settings, from its recorded Tenant spec and from its class if that still exists. */

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The RestoreDrills that the operator creates itself, and the order in which all drills run. */
 public final class Drills {
-    /** A rewind waits for the drill. */
-    public static final String URGENT = "urgent";
 
     /** Clients are shut out until this drill ends, so it skips the queue. The limit on removals bounds their number. */
     public static final String FINAL = "final";
@@ -104,8 +102,7 @@ public final class Drills {
         return all.stream()
                 .filter(other ->
                         phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion() && !skipsQueue(other))
-                .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !hasPurpose(other, URGENT))
-                        .thenComparing(Times::created)
+                .sorted(Comparator.<RestoreDrill, Instant>comparing(Times::created)
                         .thenComparing(other -> other.name()))
                 .filter(other -> taken.add(namespace.apply(other)))
                 .limit(Math.max(0, limit - running))
@@ -128,14 +125,13 @@ public final class Drills {
         return purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
-    /** Whether the drill must free its namespace: always for a final drill, and for an urgent one once it has ended. */
+    /** Whether the drill must free its namespace for a final drill. */
     public static boolean mustFreeNamespace(
             RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
         RestoreDrill.Outcome status = drill.getStatus();
         return status != null
                 && all.stream()
-                        .filter(other -> isFinal(other)
-                                || (hasPurpose(other, URGENT) && phase(drill).ended()))
+                        .filter(Drills::isFinal)
                         .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED)
                         .anyMatch(other -> namespace.apply(other).equals(status.namespace()));
     }
@@ -159,7 +155,7 @@ public final class Drills {
 
     /** The operator's ended drills, except the newest few of each purpose. Users delete their own drills. */
     public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
-        return Stream.of(URGENT, FINAL, SCHEDULED, UPGRADE)
+        return Stream.of(FINAL, SCHEDULED, UPGRADE)
                 .flatMap(purpose -> ofArchive.stream()
                         .filter(drill ->
                                 hasPurpose(drill, purpose) && phase(drill).ended())

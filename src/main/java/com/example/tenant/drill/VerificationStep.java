@@ -11,6 +11,7 @@ import com.example.tenant.api.Verification;
 import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.RetainedDisks;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.util.FairLimiter;
 import com.example.tenant.util.Reason;
@@ -94,10 +95,11 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
         return one.name().equals(other.name());
     }
 
-    /** False while a volume is bound to a claim: the removal has not finished, or an undelete has begun. */
+    /** False while an operation uses the archive, or a volume has a claim, as during a removal or an undelete. */
     private boolean isWanted(TenantArchive archive) {
         List<RetainedVolume> volumes = ArchiveVerification.volumesAwaitingVerification(archive.getSpec());
         return !volumes.isEmpty()
+                && DatabaseOperations.using(kube.caches(), archive).isEmpty()
                 && volumes.stream()
                         .noneMatch(volume -> RetainedDisks.read(kube.caches(), volume)
                                 .filter(disk -> disk.claim() != null)
@@ -115,7 +117,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
 
     /** With a keyless store, all drills of an environment share one namespace, and other drills go first. */
     private boolean otherDrillNeedsNamespace(ArchiveSpec archive) {
-        return DrillObjects.sharedNamespace(archive).isPresent()
+        return Scratch.sharedNamespace(archive).isPresent()
                 && kube.caches().of(TenantArchive.class, archive.tenant()).stream()
                         .filter(other -> other.environment().equals(archive.environment()))
                         .flatMap(other -> kube.caches().of(RestoreDrill.class, other.name()).stream())

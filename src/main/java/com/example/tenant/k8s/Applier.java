@@ -88,9 +88,14 @@ public final class Applier {
         }
     }
 
-    public <T extends HasMetadata> T update(T desired, T stored) {
+    /** The merge patch that {@link #update} would send. */
+    public ObjectNode patchFor(HasMetadata desired, HasMetadata stored) {
         diff.annotateAppliedFields(desired);
-        ObjectNode patch = diff.patch(desired, stored);
+        return diff.patch(desired, stored);
+    }
+
+    public <T extends HasMetadata> T update(T desired, T stored) {
+        ObjectNode patch = patchFor(desired, stored);
         if (patch.isEmpty() || stored.isMarkedForDeletion()) {
             return stored;
         }

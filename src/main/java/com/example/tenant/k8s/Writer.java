@@ -106,4 +106,16 @@ public record Writer(KubernetesClient client, Caches caches) {
             patch(object, MergePatch.annotation(key, value));
         }
     }
+
+    /** Fails if the object was replaced by another of the same name. */
+    public <T extends HasMetadata> T patchStatus(T object, ObjectNode mergePatch) {
+        mergePatch
+                .withObjectProperty("metadata")
+                .put("uid", object.getMetadata().getUid());
+        return caches.write(
+                object,
+                () -> client.resource(object)
+                        .subresource("status")
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.toString()));
+    }
 }

@@ -16,10 +16,10 @@ import java.time.Instant;
 
 /** Judges a running database's backups by the deletion gate's rules. */
 @Shell
-final class BackupValidation {
+public final class BackupValidation {
     private BackupValidation() {}
 
-    static BackupFlaws of(View view, Cluster cluster, TenantArchive archive, Instant now) {
+    public static BackupFlaws of(View view, Cluster cluster, TenantArchive archive, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         ClusterFacts facts = ClusterFacts.of(cluster);
         ObjectStore store =

@@ -19,6 +19,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.status.ConditionType;
@@ -90,7 +91,11 @@ public record MoveStart(Kube kube, SharedObjects shared) {
             Location next = spec.location(Location.Role.NEXT).orElse(null);
             if (move == null || next == null) {
                 TenantArchive begun = Moves.begun(
-                        archive, target, ChangeoverStart.keepBackupsFor(context, environment, shared), context.now());
+                        archive,
+                        target,
+                        DeletionRules.of(context.tenant().getSpec(), environment, shared.postgresClass(environment))
+                                .keepBackupsFor(),
+                        context.now());
                 write(context, archive, begun);
                 report(context, requireNonNull(begun.getSpec().move()), spec, Reason.COPYING, "begins");
             } else if (archive.uid().equals(MetadataKeys.annotation(archive, MetadataKeys.FILES_GONE))) {

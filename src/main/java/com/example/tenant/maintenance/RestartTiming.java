@@ -54,7 +54,8 @@ record RestartTiming(
                         : classWait()
                                 .or(() -> admit.getAsBoolean()
                                         ? Optional.empty()
-                                        : Optional.of(waitForTurn(wanted.className())));
+                                        : Optional.of(
+                                                new Wait(Reason.AWAITING_TURN, Rollouts.turnIn(wanted.className()))));
         List<SpecChange> tenants = mayRestartAtOnce() || tenantWait().isEmpty()
                 ? List.of()
                 : ofTenant.stream().filter(change -> !mayFixBackups(change)).toList();
@@ -126,11 +127,5 @@ record RestartTiming(
         return backedUp || changes.stream().allMatch(this::mayFixBackups)
                 ? Optional.empty()
                 : Optional.of(new Wait(Reason.AWAITING_BACKUP, "a valid backup"));
-    }
-
-    static Wait waitForTurn(String className) {
-        return new Wait(
-                Reason.AWAITING_TURN,
-                "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress");
     }
 }

@@ -44,7 +44,7 @@ public record RolloutScheduler(
 
     public boolean isPending(RolloutMember member) {
         return !member.changing()
-                && (member.awaitsChangeover() || !member.revision().equals(revision));
+                && (member.awaitsOperation() || !member.revision().equals(revision));
     }
 
     private boolean isOverdue(RolloutMember member) {

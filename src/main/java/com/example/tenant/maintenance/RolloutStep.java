@@ -109,7 +109,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
     }
 
     /** When the maintenance window opens next; null if it is open or there is none. An invalid window never opens. */
-    static @Nullable Instant closedUntil(ReconcileContext context, DatabaseSettings settings) {
+    public static @Nullable Instant closedUntil(ReconcileContext context, DatabaseSettings settings) {
         var opening = new AtomicReference<@Nullable Instant>(Instant.parse("9999-01-01T00:00:00Z"));
         context.attempt(
                 ConditionType.MAINTENANCE,

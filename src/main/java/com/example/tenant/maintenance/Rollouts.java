@@ -1,5 +1,6 @@
 package com.example.tenant.maintenance;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Rollout;
 import com.example.tenant.api.Tenant;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Hands out each class's roll-out slots. Only the queue and the slots reserved before a write are kept in memory. */
 @Shell
@@ -40,9 +42,16 @@ public final class Rollouts {
 
     public RolloutScheduler schedulerFor(PostgresClass postgresClass) {
         String name = postgresClass.name();
+        Map<String, RolloutMember.Staged> staged =
+                kube.caches().summaries(DatabaseOperation.class, RolloutMember.Staged.class).stream()
+                        .collect(Collectors.toMap(
+                                RolloutMember.Staged::namespace,
+                                one -> one,
+                                (one, other) -> one.failure() != null ? one : other));
         return new RolloutScheduler(
                 kube.caches().summaries(Cluster.class, RolloutMember.class).stream()
                         .filter(member -> member.className().equals(name))
+                        .map(member -> member.with(staged.get(member.namespace())))
                         .toList(),
                 ClassRevision.digest(ClassRevision.of(postgresClass.getSpec())),
                 RolloutScheduler.rulesOf(postgresClass),
@@ -66,7 +75,7 @@ public final class Rollouts {
     }
 
     /** Reserves a slot, to {@link #release} after the write. On false, the Tenant is queued and woken for its turn. */
-    synchronized boolean admit(PostgresClass postgresClass, RolloutMember member) {
+    public synchronized boolean admit(PostgresClass postgresClass, RolloutMember member) {
         Map<String, RolloutMember> queue = waiting.computeIfAbsent(member.className(), name -> new LinkedHashMap<>());
         if (schedulerFor(postgresClass).next(List.of(member), reserved).isEmpty()) {
             queue.put(member.namespace(), member);
@@ -78,7 +87,7 @@ public final class Rollouts {
     }
 
     /** Ends the reservation once the Cluster's write has succeeded or failed, and wakes the class. */
-    synchronized void release(String className, String namespace) {
+    public synchronized void release(String className, String namespace) {
         reserved.remove(namespace);
         wakeClass.accept(className);
     }
@@ -110,5 +119,10 @@ public final class Rollouts {
         List<RolloutMember> next = scheduler.next(List.copyOf(queue.values()), reserved);
         next.forEach(member -> queue.remove(member.namespace()));
         return next;
+    }
+
+    /** What a change that has no slot waits for. */
+    public static String turnIn(String className) {
+        return "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress";
     }
 }

@@ -3,14 +3,17 @@ package com.example.tenant.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.cnpg.InstanceMetrics;
+import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,5 +68,16 @@ public final class VolumeGauges {
         return readings.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, entry -> entry.getValue().shares()));
+    }
+
+    /** Empty if the primary's metrics cannot be read. */
+    public static Optional<VolumeUsage> readOnce(Cluster running) {
+        try {
+            return InstanceStatus.primaryAddress(running)
+                    .map(InstanceMetrics::fetch)
+                    .map(VolumeUsage::parse);
+        } catch (Problem unreadable) {
+            return Optional.empty();
+        }
     }
 }

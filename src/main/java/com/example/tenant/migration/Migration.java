@@ -1,6 +1,9 @@
 package com.example.tenant.migration;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
@@ -9,18 +12,22 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.InstallationId;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.operation.OperationRequests;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.SharedObjects;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -60,13 +67,50 @@ public final class Migration {
         List<Operation> records = OldRemovals.in(tenant).stream()
                 .flatMap(removal -> recordOf(context, removal).stream())
                 .toList();
-        if (!records.isEmpty()) {
+        TenantStatus status =
+                records.isEmpty() ? TenantStatus.of(tenant) : Operations.withRecords(TenantStatus.of(tenant), records);
+        List<Operation> removals = Optionals.orEmpty(status.operations());
+        if (!records.isEmpty() || removals.stream().anyMatch(removal -> removal.restoreFrom() != null)) {
+            List<Operation> left = removals.stream()
+                    .flatMap(removal -> withoutRequest(tenant, removal).stream())
+                    .toList();
             Tenant changed = Json.copy(tenant);
-            changed.setStatus(Operations.withRecords(TenantStatus.of(tenant), records));
+            changed.setStatus(status.withOperations(left).withRemovals(Operation.progressOf(left)));
             context.continueWith(kube.writer().updateStatus(changed));
         }
         if (complete) {
             done.put(tenant.name(), tenant.uid());
+        }
+    }
+
+    /**
+     * Earlier releases replaced a database by removing its Cluster. Before the point of no return that is called off, and the request in the spec begins an operation.
+     * After it the removal ends, and an operation keeps the request for the next Cluster.
+     */
+    private Optional<Operation> withoutRequest(Tenant tenant, Operation removal) {
+        if (removal.restoreFrom() == null) {
+            return Optional.of(removal);
+        }
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, tenant.name());
+        OldRemovals.replacement(removal, archives)
+                .ifPresent(spec -> carryOver(
+                        spec,
+                        DatabaseOperation.State.first(DatabaseOperation.Phase.SWITCHING, kube.now())
+                                .withMessage("creates a new Cluster")));
+        return Optional.of(removal.withRestoreFrom(null))
+                .filter(any -> removal.committedAt() != null && removal.removedAt() == null);
+    }
+
+    /** An operation that exists already is from an earlier try at this migration. */
+    private void carryOver(DatabaseOperation.Spec spec, DatabaseOperation.State state) {
+        if (DatabaseOperations.active(kube.caches(), spec.tenant(), spec.namespace())
+                .isEmpty()) {
+            TenantArchive from = kube.caches()
+                    .find(TenantArchive.class, spec.from())
+                    .orElseThrow(() -> new Problem(Reason.ARCHIVE_MISSING, "there is no TenantArchive " + spec.from()));
+            kube.writer()
+                    .create(OperationRequests.create(
+                            spec, from, DatabaseOperations.in(kube.caches(), spec.tenant(), spec.namespace()), state));
         }
     }
 
@@ -111,8 +155,23 @@ public final class Migration {
                 Optional.ofNullable(move.unseal())
                         .flatMap(name -> kube.live().find(TenantArchive.class, name))
                         .ifPresent(archive -> kube.writer().change(archive, Archives.unsealed(archive)));
+                kube.caches().of(TenantArchive.class, tenant.name()).stream()
+                        .filter(next -> move.abandons(next, cluster))
+                        .forEach(next -> kube.writer().change(next, Archives.unused(next, null, kube.now())));
                 kube.writer().patchIfUnchanged(ObjectRef.of(cluster), move.patch());
             });
+            Cluster current = requireNonNullElse(
+                    kube.caches()
+                            .get(
+                                    Cluster.class,
+                                    namespace.getMetadata().getName(),
+                                    cluster.getMetadata().getName()),
+                    cluster);
+            OldUpgrade.on(current, kube.caches().of(TenantArchive.class, tenant.name()), kube.now())
+                    .ifPresent(upgrade -> {
+                        carryOver(upgrade.spec(), upgrade.state());
+                        kube.writer().patch(current, upgrade.patch());
+                    });
         }
     }
 
@@ -125,8 +184,7 @@ public final class Migration {
         EnvironmentSettings environment = EnvironmentSettings.find(context.environments(), removal.namespace())
                 .orElse(null);
         PostgresClass postgresClass = environment == null ? null : shared.readableClass(environment);
-        var owned = new RemovalPlan.OwnedNamespace(
-                namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null);
+        var owned = new RemovalPlan.OwnedNamespace(namespace, environment, postgresClass, false, false);
         if (removal.committedAt() == null) {
             return Optional.of(OldRemovals.recordOf(context.tenant(), removal, owned, List.of(), List.of()));
         }

@@ -1,5 +1,7 @@
 package com.example.tenant.migration;
 
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.naming.MetadataKeys;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record OldMove(ObjectNode patch, @Nullable String unseal) {
 
     static Optional<OldMove> on(Cluster cluster) {
-        String stored = MetadataKeys.annotation(cluster, MetadataKeys.CHANGEOVER);
+        String stored = MetadataKeys.annotation(cluster, OldUpgrade.ANNOTATION);
         if (stored == null
                 || !(Json.read(stored, JsonNode.class) instanceof ObjectNode record)
                 || !record.path("kind").asText().equals("Move")) {
@@ -34,13 +36,22 @@ record OldMove(ObjectNode patch, @Nullable String unseal) {
             record.put("step", "Proving")
                     .put("target", "the store " + record.path("target").asText())
                     .remove("kind");
-            return Optional.of(new OldMove(MergePatch.annotation(MetadataKeys.CHANGEOVER, Json.write(record)), null));
+            return Optional.of(new OldMove(MergePatch.annotation(OldUpgrade.ANNOTATION, Json.write(record)), null));
         }
         JsonNode plan = record.path("plan");
         boolean underWay = step.matches("Stopping|Starting|Proving|Returning");
         // The Tenant's pass ends the hibernation, after it has pointed the ObjectStore back.
         ObjectNode patch = underWay ? Json.merge(plan.get("undo"), plan.get("reopen")) : Json.object();
-        MergePatch.annotations(patch).putNull(MetadataKeys.CHANGEOVER);
+        MergePatch.annotations(patch).putNull(OldUpgrade.ANNOTATION);
         return Optional.of(new OldMove(patch, underWay ? plan.path("from").asText() : null));
+    }
+
+    /** Whether the archive was made for this move, and the move is called off. */
+    boolean abandons(TenantArchive archive, Cluster cluster) {
+        ArchiveSpec spec = archive.getSpec();
+        return MergePatch.annotations(patch).path(OldUpgrade.ANNOTATION).isNull()
+                && spec.namespace().equals(cluster.getMetadata().getNamespace())
+                && spec.clusterUID() == null
+                && spec.seal() == null;
     }
 }

@@ -1,14 +1,19 @@
 package com.example.tenant.migration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.DatabaseOperationSpecBuilder;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.operation.OperationRequests;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
@@ -44,9 +49,11 @@ final class OldRemovals {
         Instant requestedAt = requireNonNullElse(Times.instant(removal.requestedAt()), Instant.EPOCH);
         Operation record = Operations.removing(tenant, removal.namespace())
                 .orElseGet(() -> Operations.of(
-                                RemovalPlan.target(tenant, owned, removal.extent(), requestedAt),
-                                owned.namespace(),
-                                replacementRequest(removal, archives))
+                                RemovalPlan.target(tenant, owned, removal.extent(), requestedAt), owned.namespace())
+                        .withRestoreFrom(
+                                removal.extent() == TenantStatus.Extent.DATABASE
+                                        ? replacementRequest(removal, archives)
+                                        : null)
                         .withCommittedAt(removal.committedAt())
                         .withStep(removal.step()));
         if (record.committedAt() == null) {
@@ -71,5 +78,37 @@ final class OldRemovals {
                         .filter(request ->
                                 request.replaces() != null && request.replaces().equals(last.clusterUID())))
                 .orElse(null);
+    }
+
+    /** The operation for a replacement that is past its point of no return, and has no new Cluster yet. */
+    static Optional<DatabaseOperation.Spec> replacement(Operation removal, List<TenantArchive> archives) {
+        RestoreFrom request = requireNonNull(removal.restoreFrom());
+        Operation.Subject subject = removal.subject();
+        return ArchiveHistory.of(subject.environment(), archives)
+                .current()
+                .filter(last -> removal.committedAt() != null
+                        && (last.seal() != null
+                                || Optionals.orEmpty(subject.clusterUIDs())
+                                        .contains(last.getSpec().clusterUID())))
+                .map(last -> {
+                    String source =
+                            subject.environment().equals(request.environment()) ? last.name() : request.archive();
+                    return DatabaseOperationSpecBuilder.builder()
+                            .type(
+                                    ArchiveSpecs.isSelfOrAncestor(last, source, archives)
+                                            ? DatabaseOperation.Type.REWIND
+                                            : DatabaseOperation.Type.REPLACEMENT)
+                            .tenant(last.tenant())
+                            .environment(subject.environment())
+                            .namespace(subject.namespace())
+                            .clusterName(subject.clusterName())
+                            .clusterUID(last.getSpec().clusterUID())
+                            .from(last.name())
+                            .target(OperationRequests.target(request))
+                            .source(source)
+                            .restoreFrom(request)
+                            .recreates(true)
+                            .build();
+                });
     }
 }

@@ -3,7 +3,6 @@ package com.example.tenant.naming;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Api;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.LocationRecord;
 import com.example.tenant.cnpg.TablespaceRecord;
@@ -57,8 +56,11 @@ public final class MetadataKeys {
     /** On a Cluster: its {@link RolloutRecord}. */
     public static final String ROLLOUT = PREFIX + "rollout";
 
-    /** On a Cluster: its {@link Changeover}. */
-    public static final String CHANGEOVER = PREFIX + "changeover";
+    /** On a Cluster: when an operation told CloudNativePG to leave it alone. */
+    public static final String PAUSED_AT = PREFIX + "paused-at";
+
+    /** On an operation's scratch namespace and what is in it: the DatabaseOperation's name. */
+    public static final String OPERATION = PREFIX + "operation";
 
     /** On a Cluster: its {@link GrownVolumes}. */
     public static final String GROWN = PREFIX + "grown";

@@ -7,10 +7,9 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.ArchiveHealth;
 import com.example.tenant.backup.BackupHealth;
 import com.example.tenant.backup.BackupStep;
-import com.example.tenant.backup.PendingReplacements;
 import com.example.tenant.cnpg.ArchiveHistory;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -28,7 +27,6 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import com.example.tenant.vault.VaultHealth;
-import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Instant;
@@ -40,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record BackupSteps(
         Kube kube,
         BackupStep backups,
-        PendingReplacements replacements,
+
         BackupExpiry expiry,
         DrillScheduleStep drillSchedule,
         Installation.GateTimeouts timeouts) {
@@ -91,8 +89,8 @@ public record BackupSteps(
         context.add(namespace, VaultHealth.of(archive, backup == null ? null : backup.vault(), context.now()));
         List<RestoreDrill> drills = kube.caches().of(RestoreDrill.class, archive.name());
         // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
-        // No snapshot expires between a rewind's rehearsal and the end of the rewind.
-        boolean keepsAll = leaving || replacements.anyRestoresFrom(archive);
+        // No snapshot expires while a rewind is being prepared.
+        boolean keepsAll = leaving || DatabaseOperations.needOldBackupsOf(kube.caches(), archive);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             expiry.run(context, inventory, cluster, backup == null || keepsAll ? null : backup.retentionPolicy());
             Drills.outdated(drills).forEach(kube.remover()::discard);
@@ -101,7 +99,9 @@ public record BackupSteps(
         // An adopted Cluster gets its schedule once it can be backed up.
         boolean adopting = archive.getSpec().adoption() != null
                 && kube.caches().get(ScheduledBackup.class, namespace, cluster.name()) == null;
-        boolean changing = kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::blocksOtherWrites);
+        boolean changing = DatabaseOperations.active(kube.caches(), context.name(), namespace)
+                .filter(operation -> operation.getStatus().stoppedAt() != null)
+                .isPresent();
         if (settings != null && backup != null && !leaving && !adopting && !changing) {
             context.attempt(ConditionType.BACKUP, namespace, () -> {
                 if (health.retryNow()) {

@@ -57,6 +57,7 @@ public final class DatabaseInfos {
                 .connectionSecrets(connections)
                 .roleSecrets(roles)
                 .archive(archive == null ? null : archive.name())
+                .archiveUID(archive == null ? null : archive.uid())
                 .lastGoodBackup(good)
                 .walArchiving(cluster.store() == null ? null : cluster.archiving())
                 .hibernated(cluster.hibernated() ? true : null)

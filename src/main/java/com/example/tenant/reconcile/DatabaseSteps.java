@@ -1,19 +1,18 @@
 package com.example.tenant.reconcile;
 
 import com.example.tenant.adoption.AdoptionStep;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.FixedParameters;
-import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.SecretOwners;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.Names;
-import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -73,34 +72,36 @@ public record DatabaseSteps(
             adoption.requireAdoptionApplied(settings);
             cluster = create(context, environment, settings);
         }
-        if (cluster != null && !Changeover.blocksOtherWrites(cluster)) {
+        if (cluster != null && !DatabaseOperations.lockClusterIn(kube.caches(), context.name(), namespace)) {
             boolean woken = ClusterFacts.of(cluster).gate().woken();
             maintainOrAdopt(context, environment, woken ? settings.withHibernated(false) : settings, cluster, leaving);
         }
     }
 
+    /** A replacement that an earlier release began keeps its request, even if the spec has changed since. */
     private @Nullable Cluster create(
             ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
-        String namespace = settings.namespace();
-        RestoreFrom recorded =
-                Operations.recordedRequest(context.tenant(), namespace).orElse(null);
-        if (recorded == null) {
-            return creation.create(context, environment, settings, List.of());
+        DatabaseOperation.Spec begun = DatabaseOperations.active(kube.caches(), context.name(), settings.namespace())
+                .map(DatabaseOperation::getSpec)
+                .filter(DatabaseOperation.Spec::recreates)
+                .orElse(null);
+        if (begun == null) {
+            return creation.create(context, environment, settings, true);
         }
-        List<String> replaced = Operations.replacedClusters(context.tenant(), namespace);
         try {
-            return creation.create(context, environment, settings.withRestoreFrom(recorded), replaced);
+            return creation.create(context, environment, settings.withRestoreFrom(begun.restoreFrom()), false);
         } catch (Problem problem) {
             if (!problem.reason().has(Reason.Trait.RESTORE_IMPOSSIBLE)) {
                 throw problem;
             }
-            if (Operations.mayReplaceRecordedRequest(context.tenant(), namespace, settings.restoreFrom())) {
-                return creation.create(context, environment, settings, replaced);
+            if (settings.restoreFrom() != null
+                    && begun.clusterUID().equals(settings.restoreFrom().replaces())) {
+                return creation.create(context, environment, settings, false);
             }
             throw new Problem(
                     problem.reason(),
-                    problem.getMessage()
-                            + "; to restore from another source, set restoreFrom.replaces to the UID of the replaced Cluster, which status.operations shows");
+                    problem.getMessage() + "; to restore from another source, set restoreFrom.replaces to "
+                            + begun.clusterUID());
         }
     }
 

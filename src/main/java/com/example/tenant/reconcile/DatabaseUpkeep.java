@@ -9,6 +9,7 @@ import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.ClusterUpdate;
 import com.example.tenant.database.Clusters;
@@ -20,11 +21,12 @@ import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.database.ReplicationSlotStep;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.maintenance.ChangeoverStart;
 import com.example.tenant.maintenance.MoveStart;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.StagedWrite;
 import com.example.tenant.maintenance.VolumeStep;
+import com.example.tenant.operation.OperationInputs;
+import com.example.tenant.operation.OperationStart;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.settings.DatabaseSettings;
@@ -32,6 +34,7 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.PodDiagnostics;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.SharedObjects;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.ScheduledBackup;
@@ -45,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 /** Updates an existing database to match its settings. */
 public record DatabaseUpkeep(
         Kube kube,
+        SharedObjects shared,
         RestoreWatch restores,
         StoreAccess stores,
         SourceAccess sources,
@@ -55,7 +59,7 @@ public record DatabaseUpkeep(
         RolloutStep rollout,
         VolumeStep volumes,
         MoveStart moves,
-        ChangeoverStart changeovers,
+        OperationStart operations,
         HealthStep health,
         PodDiagnostics diagnostics) {
 
@@ -63,10 +67,11 @@ public record DatabaseUpkeep(
     void run(
             ReconcileContext context,
             EnvironmentSettings environment,
-            DatabaseSettings settings,
+            DatabaseSettings asked,
             Cluster seen,
             @Nullable TenantArchive found,
             boolean leaving) {
+        DatabaseSettings settings = operations.allowed(asked, found);
         String namespace = settings.namespace();
         Cluster running = volumes.grow(context, environment, settings, seen);
         ClusterFacts facts = ClusterFacts.of(running);
@@ -114,15 +119,15 @@ public record DatabaseUpkeep(
                     adopted
                             ? () -> adoption.schedule(context, schedule, cluster, archive.getSpec())
                             : () -> kube.applier().apply(schedule));
+            // A rewind cannot wait for a move to another bucket, which begins anew after it.
+            boolean noMove = leaving
+                    || DatabaseOperations.active(kube.caches(), context.name(), namespace)
+                            .filter(operation -> operation.type().restores())
+                            .isPresent();
             context.attempt(
                     ConditionType.MAINTENANCE,
                     namespace,
-                    () -> moves.run(context, environment, settings, cluster, archive, leaving));
-            boolean noUpgrade = leaving || MoveStart.isMoving(settings, archive.getSpec());
-            context.attempt(
-                    ConditionType.MAINTENANCE,
-                    namespace,
-                    () -> changeovers.run(context, environment, settings, cluster, archive, noUpgrade));
+                    () -> moves.run(context, environment, settings, cluster, archive, noMove));
         }
         if (!BootstrapPlan.hasRestoreSource(cluster) || BootstrapPlan.isFromRetainedVolumes(cluster)) {
             sources.revoke(namespace);
@@ -136,6 +141,14 @@ public record DatabaseUpkeep(
                 DatabaseHealth.of(cluster, children, context.now()).stream()
                         .map(finding -> diagnostics.withPodCause(context, facts, finding))
                         .toList());
+        // Last, since nothing may write the Cluster once the operation has told it to stop.
+        if (archive != null && !leaving) {
+            context.attempt(
+                    ConditionType.MAINTENANCE,
+                    namespace,
+                    () -> operations.run(
+                            new OperationInputs(context, shared, environment, settings, cluster, archive)));
+        }
         if (facts.phase() == ClusterPhase.STUCK) {
             context.recheckIn(DatabaseHealth.PLUGIN_STARTUP_GRACE);
         }

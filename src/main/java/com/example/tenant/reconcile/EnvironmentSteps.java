@@ -4,12 +4,11 @@ import com.example.tenant.autoscaling.AutoscalingStep;
 import com.example.tenant.backup.LocationWatch;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.ClusterFacts;
-import com.example.tenant.drill.Rehearsal;
-import com.example.tenant.drill.RehearsalStep;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Unreadable;
-import com.example.tenant.maintenance.ChangeoverStep;
 import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.operation.OperationStep;
 import com.example.tenant.removal.execute.RemovalStep;
 import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.selfservice.SelfServiceStep;
@@ -44,8 +43,7 @@ public record EnvironmentSteps(
         AutoscalingStep autoscaling,
         StoreAccess stores,
         LocationWatch locations,
-        RehearsalStep rehearsals,
-        ChangeoverStep changeovers,
+        OperationStep operations,
         RemovalStep removal,
         SelfServiceStep selfService,
         ApplicationRestore application) {
@@ -61,7 +59,7 @@ public record EnvironmentSteps(
                 ConditionType.DATABASE,
                 namespace,
                 Reason.REMOVING,
-                "a removal or a replacement (such as a rewind) is in progress and can no longer be cancelled; other changes are applied after it ends");
+                "a removal is in progress and can no longer be cancelled; other changes are applied after it ends");
         if (!leaving) {
             context.recheckIn(Duration.ZERO);
         } else if (!context.tenant().isMarkedForDeletion()) {
@@ -69,14 +67,13 @@ public record EnvironmentSteps(
         }
     }
 
-    void provision(
-            ReconcileContext context, EnvironmentSettings environment, boolean leaving, @Nullable Rehearsal rehearsal) {
+    void provision(ReconcileContext context, EnvironmentSettings environment, boolean leaving) {
         String namespace = environment.namespace();
         locations.run(context, namespace);
         Namespace stored = kube.caches().get(Namespace.class, namespace);
-        changeovers.run(context, namespace, leaving);
+        operations.run(context, namespace, leaving || !environment.hasDatabase());
         if (!leaving
-                && !changeovers.locksClusterIn(namespace)
+                && !DatabaseOperations.lockClusterIn(kube.caches(), context.name(), namespace)
                 && stored != null
                 && context.name().equals(MetadataKeys.owner(stored))) {
             // Cancel the removal first, so that an error in the settings cannot keep clients shut out.
@@ -123,10 +120,6 @@ public record EnvironmentSteps(
             });
         }
         context.attempt(ConditionType.BACKUP, namespace, () -> backups.run(context, environment, settings, leaving));
-        if (rehearsal != null) {
-            context.attempt(
-                    ConditionType.DATABASE, namespace, () -> rehearsals.run(context, environment.id(), rehearsal));
-        }
         context.attempt(ConditionType.AUTOSCALING, namespace, () -> autoscaling.run(context, environment, settings));
         selfService.run(context, environment, settings);
     }
@@ -137,7 +130,7 @@ public record EnvironmentSteps(
         String namespace = environment.namespace();
         revoke(context, environment);
         selfService.withdraw(context, namespace);
-        finishChangeover(context, namespace);
+        endOperation(context, namespace);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             if (!committed && kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
                 backups.run(context, environment, null, true);
@@ -145,10 +138,10 @@ public record EnvironmentSteps(
         });
     }
 
-    /** An upgrade or a move must end before the operator stops managing the database, since it shuts clients out. */
-    void finishChangeover(ReconcileContext context, String namespace) {
+    /** An operation must end before the operator stops managing the database, since it shuts clients out. */
+    void endOperation(ReconcileContext context, String namespace) {
         locations.run(context, namespace);
-        changeovers.run(context, namespace, true);
+        operations.run(context, namespace, true);
     }
 
     private @Nullable DatabaseSettings resolve(ReconcileContext context, EnvironmentSettings environment) {

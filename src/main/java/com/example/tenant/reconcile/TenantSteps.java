@@ -1,12 +1,13 @@
 package com.example.tenant.reconcile;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.database.BootstrapPlan;
-import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.migration.Migration;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.removal.execute.GuardCheck;
 import com.example.tenant.removal.execute.RemovalStep;
 import com.example.tenant.removal.execute.ScratchCleanup;
@@ -17,10 +18,8 @@ import com.example.tenant.removal.plan.RemovalPlanner;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
-import com.example.tenant.util.Problem;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -41,47 +40,39 @@ public record TenantSteps(
         EnvironmentQueue queue = queues.environments();
         queues.revocations().run(context, revocations(context));
         migration.run(context);
-        RemovalPlanner.Planned planned = planner.plan(context);
-        RemovalPlan plan = planned.plan();
-        List<EnvironmentQueue.Work> all = Stream.of(
-                        inSpec(context, planned), dropped(context, plan), retained(context, plan))
-                .flatMap(work -> work)
+        RemovalPlan plan = planner.plan(context);
+        List<EnvironmentQueue.Work> planned =
+                Stream.concat(inSpec(context, plan), dropped(context, plan)).toList();
+        List<EnvironmentQueue.Work> all = Stream.concat(planned.stream(), otherOperations(context, planned))
                 .toList();
         queue.run(context, all)
                 .forEach(unknown -> context.report().carryOver(TenantStatus.of(context.tenant()), unknown));
-        Predicate<String> changing = namespace -> isInChangeover(context, namespace);
+        // The gate waits for an operation to finish or roll back. One that recreates its Cluster waits for the gate.
+        Predicate<String> changing = namespace -> DatabaseOperations.active(caches, context.name(), namespace)
+                .filter(operation -> !operation.getSpec().recreates())
+                .isPresent();
         removal.run(context, plan, namespaces -> namespaces.stream().noneMatch(changing) && queue.reserve(namespaces));
         context.attempt(ConditionType.DATABASE, "snapshots", () -> takeBackSnapshots(context, queue));
         guard.run(context);
         return plan.removals().isEmpty()
-                && plan.retained().stream().map(Removal.Target::namespace).noneMatch(changing)
+                && DatabaseOperations.active(caches, context.name()).isEmpty()
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
-    /** The gate waits for an upgrade or a move to finish or roll back, unless a waiver names the Cluster. */
-    private boolean isInChangeover(ReconcileContext context, String namespace) {
-        try {
-            return caches.in(Cluster.class, namespace).stream()
-                    .anyMatch(cluster -> Changeover.blocksOtherWrites(cluster)
-                            && !Removal.waivedOn(context.tenant())
-                                    .contains(cluster.getMetadata().getUid()));
-        } catch (Problem unreadable) {
-            // The gate blocks on an unreadable Cluster itself, and reports why.
-            return false;
-        }
-    }
-
-    /** Finishes the changeovers of retained environments, which no other work of this pass covers. */
-    private Stream<EnvironmentQueue.Work> retained(ReconcileContext context, RemovalPlan plan) {
-        return plan.retained().stream()
-                .filter(Removal.Target::removesNamespace)
-                .map(Removal.Target::id)
-                .filter(id -> isInChangeover(context, id.namespace()))
-                .map(id -> work(
+    /** Ends the operations that no other work of this pass covers, such as those of retained environments. */
+    private Stream<EnvironmentQueue.Work> otherOperations(
+            ReconcileContext context, List<EnvironmentQueue.Work> planned) {
+        return DatabaseOperations.active(caches, context.name()).stream()
+                .map(DatabaseOperation::getSpec)
+                .filter(spec ->
+                        planned.stream().noneMatch(work -> work.namespace().equals(spec.namespace())))
+                .map(spec -> work(
                         context,
-                        EnvironmentSettings.ofDropped(context.tenant(), id),
-                        "retained",
-                        own -> environments.finishChangeover(own, id.namespace())));
+                        EnvironmentSettings.ofDropped(
+                                context.tenant(),
+                                new EnvironmentId(spec.tenant(), spec.environment(), spec.namespace())),
+                        "operation",
+                        own -> environments.endOperation(own, spec.namespace())));
     }
 
     private List<EnvironmentQueue.Work> revocations(ReconcileContext context) {
@@ -90,11 +81,11 @@ public record TenantSteps(
                 .toList();
     }
 
-    private Stream<EnvironmentQueue.Work> inSpec(ReconcileContext context, RemovalPlanner.Planned planned) {
+    private Stream<EnvironmentQueue.Work> inSpec(ReconcileContext context, RemovalPlan plan) {
         return context.environments().stream().flatMap(environment -> {
             String namespace = environment.namespace();
-            boolean leaving = planned.plan().removesFrom(namespace);
-            Rehearsal rehearsal = planned.rehearsals().get(namespace);
+            boolean leaving = plan.removesFrom(namespace);
+
             if (Operations.isCommitted(context.tenant(), namespace)) {
                 Consumer<ReconcileContext> steps = own -> environments.awaitRemoval(own, environment, leaving);
                 return Stream.of(work(context, environment, List.of("committed", leaving), steps));
@@ -102,8 +93,8 @@ public record TenantSteps(
             if (context.tenant().isMarkedForDeletion() && !leaving) {
                 return Stream.empty();
             }
-            Consumer<ReconcileContext> steps = own -> environments.provision(own, environment, leaving, rehearsal);
-            return Stream.of(work(context, environment, Arrays.asList(leaving, rehearsal), steps));
+            Consumer<ReconcileContext> steps = own -> environments.provision(own, environment, leaving);
+            return Stream.of(work(context, environment, leaving, steps));
         });
     }
 

@@ -43,11 +43,11 @@ public final class ArchiveChoice {
                 && (newest == null
                         || stillApplies(request, full, newest)
                         || replacesFailedTry(request, newest, archives))) {
-            boolean rewindsItself = newest != null
+            // The environment's own database has been removed by this point, so it has no live archive.
+            boolean ownData = newest != null
                     && request.replaces() != null
                     && id.environment().equals(request.environment());
-            // The database that is being rewound is sealed by this point, so the environment has no live archive.
-            return rewindsItself
+            return ownData
                     ? new ArchiveSpec.Origin(requireNonNull(newest).name(), request.targetTime(), request, null)
                     : requested(id, request, archives, byName);
         }
@@ -62,7 +62,7 @@ public final class ArchiveChoice {
                     Reason.ARCHIVE_EXISTS,
                     "the archive " + newest.name()
                             + " is being erased. Wait for that, or under this environment's postgres write restoreFrom: {empty: true, replaces: "
-                            + newest.getSpec().clusterUID() + "}");
+                            + newest.uid() + "}");
         }
         String name = newest.name();
         // A Cluster that vanished is an accident, so StartEmpty is ignored: it would hide the loss.
@@ -83,8 +83,8 @@ public final class ArchiveChoice {
                         + "} to bring it back, or restoreFrom: {empty: true} to start afresh"
                         + (request == null
                                 ? ""
-                                : ". The current restoreFrom was applied already; add replaces: "
-                                        + newest.getSpec().clusterUID() + " to use it again"));
+                                : ". The current restoreFrom was applied already; add replaces: " + newest.uid()
+                                        + " to use it again"));
     }
 
     /** Never restores an older archive automatically, because its data would be mistaken for the latest. */
@@ -100,7 +100,7 @@ public final class ArchiveChoice {
                 Reason.ARCHIVE_EXISTS,
                 "the last database's backups were erased, and an earlier one is in the archive " + older.get()
                         + ". Under this environment's postgres, write restoreFrom with replaces: "
-                        + full.get(full.size() - 1).getSpec().clusterUID()
+                        + full.get(full.size() - 1).uid()
                         + ", and archive: " + older.get() + " to bring that back or empty: true to start afresh");
     }
 
@@ -121,19 +121,26 @@ public final class ArchiveChoice {
         return ArchiveHistory.of(id.environment(), archives).withData();
     }
 
-    /** Whether the request would be applied without the archive of the Cluster with the UID {@code ignoredLife}. */
-    public static boolean wouldApply(
-            RestoreFrom request, EnvironmentId id, List<TenantArchive> archives, String ignoredLife) {
-        List<TenantArchive> full = archivesWithData(id, archives).stream()
-                .filter(archive -> !ignoredLife.equals(archive.getSpec().clusterUID()))
+    /** Whether the request is to take the place of the one for which this archive's Cluster, which never started, was made. */
+    public static boolean retries(RestoreFrom request, TenantArchive failed, List<TenantArchive> archives) {
+        ArchiveSpec.Origin origin = failed.getSpec().restoredFrom();
+        boolean restored = origin != null
+                && (origin.archive() != null
+                        || (origin.request() != null
+                                && !Optionals.isTrue(origin.request().empty())));
+        List<TenantArchive> full = archivesWithData(EnvironmentId.of(failed.getSpec()), archives).stream()
+                .filter(archive -> !archive.name().equals(failed.name()))
                 .toList();
-        return full.isEmpty() || stillApplies(request, full, full.get(full.size() - 1));
+        return names(request, failed)
+                || (restored
+                        && !wasRestoredFor(request, failed)
+                        && (full.isEmpty() || stillApplies(request, full, full.get(full.size() - 1))));
     }
 
     /** A request is stale if an earlier Cluster was restored from it or ran with it. It must not rewind a later one. */
     private static boolean stillApplies(RestoreFrom request, List<TenantArchive> full, TenantArchive newest) {
         if (request.replaces() != null) {
-            return request.replaces().equals(newest.getSpec().clusterUID());
+            return isFor(request, newest, full);
         }
         if (newest.name().equals(request.archive()) && !request.hasTarget()) {
             return true;
@@ -145,15 +152,37 @@ public final class ArchiveChoice {
                         || request.equals(recordedRestoreFrom(life)));
     }
 
+    /** Whether {@code replaces} names the archive, or its Cluster. */
+    public static boolean names(RestoreFrom request, TenantArchive archive) {
+        return request.replaces() != null
+                && (request.replaces().equals(archive.uid())
+                        || request.replaces().equals(archive.getSpec().clusterUID()));
+    }
+
+    /** Whether the request is to replace this archive's data. A Cluster keeps its UID over a rewind, so a request that an earlier archive of it has seen is not. */
+    public static boolean isFor(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
+        return names(request, newest)
+                && !wasRestoredFor(request, newest)
+                && archives.stream()
+                        .filter(other -> !other.name().equals(newest.name())
+                                && other.getSpec().mayHaveData()
+                                && names(request, other))
+                        .noneMatch(other ->
+                                wasRestoredFor(request, other) || request.equals(recordedRestoreFrom(other.getSpec())));
+    }
+
+    public static boolean wasRestoredFor(RestoreFrom request, TenantArchive archive) {
+        ArchiveSpec.Origin origin = archive.getSpec().restoredFrom();
+        return origin != null && request.equals(origin.request());
+    }
+
     /** Whether {@code replaces} names a Cluster that came after the newest one with data and never had data itself. */
     private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
-        String replaces = request.replaces();
         String environment = newest.environment();
-        return replaces != null
-                && archives.stream()
-                        .anyMatch(life -> replaces.equals(life.getSpec().clusterUID())
-                                && life.environment().equals(environment)
-                                && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
+        return archives.stream()
+                .anyMatch(life -> names(request, life)
+                        && life.environment().equals(environment)
+                        && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
     }
 
     /** The environment's restoreFrom at the time when the archive was last updated. */

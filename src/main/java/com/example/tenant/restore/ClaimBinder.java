@@ -5,6 +5,7 @@ import com.example.tenant.archive.RetainedDisk;
 import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Node;
@@ -17,7 +18,7 @@ import java.util.Optional;
 @Shell
 public record ClaimBinder(Kube kube) {
     /** Returns the reason if the volume cannot be bound to the claim. The volume is then unchanged. */
-    Optional<String> bind(String archive, RetainedVolume entry, PersistentVolumeClaim wanted) {
+    public Optional<String> bind(String archive, RetainedVolume entry, PersistentVolumeClaim wanted) {
         ObjectMeta name = wanted.getMetadata();
         PersistentVolumeClaim cached =
                 kube.caches().get(PersistentVolumeClaim.class, name.getNamespace(), name.getName());
@@ -46,14 +47,17 @@ public record ClaimBinder(Kube kube) {
                         .filter(other -> !entry.name().equals(other.getSpec().getVolumeName()))
                         .map(other -> "another claim is called " + name.getName()));
         if (obstacle.isEmpty()) {
-            PersistentVolumeClaim claim =
-                    present != null ? present : kube.writer().create(wanted);
-            // The patch fails if the volume has changed, so this and a concurrent release cannot both succeed.
-            kube.writer().patchIfUnchanged(disk.ref(), VolumeMarks.bindPatch(claim));
-            // Changing the claim makes the volume controller sync it at once.
-            kube.writer()
-                    .annotate(claim, MetadataKeys.CLAIM_UID, claim.getMetadata().getUid());
+            point(volume, present != null ? present : kube.writer().create(wanted));
         }
         return obstacle;
+    }
+
+    /** Binds a retained volume to the claim that names it, whichever claim it had before. */
+    public void point(PersistentVolume volume, PersistentVolumeClaim claim) {
+        // The patch fails if the volume has changed, so this and a concurrent release cannot both succeed.
+        kube.writer().patchIfUnchanged(ObjectRef.of(volume), VolumeMarks.bindPatch(claim));
+        // Changing the claim makes the volume controller sync it at once.
+        kube.writer()
+                .annotate(claim, MetadataKeys.CLAIM_UID, claim.getMetadata().getUid());
     }
 }

@@ -63,14 +63,14 @@ public record ClusterCreation(
     /**
      * Returns null while waiting for a store query, a backup of the source, retained volumes or an archive to end.
      *
-     * @param replaced the UIDs of the Clusters that it replaces. Those are restored from backups, not retained volumes
+     * @param mayUseVolumes false to restore from backups, even if there are retained volumes
      */
     @Nullable
     public Cluster create(
             ReconcileContext context,
             EnvironmentSettings environment,
             DatabaseSettings settings,
-            List<String> replaced) {
+            boolean mayUseVolumes) {
         EnvironmentId id = settings.id();
         kube.caches().require(Cluster.class);
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
@@ -89,8 +89,9 @@ public record ClusterCreation(
         CreationChecks.requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
         new CreationChecks(kube).requireGuard(settings);
         application.beforeDatabase(context, environment, settings, origin);
-        TenantArchive retained =
-                volumes.source(context, settings, origin, replaced, occasion).orElse(null);
+        TenantArchive retained = mayUseVolumes
+                ? volumes.source(context, settings, origin, occasion).orElse(null)
+                : null;
         if (!volumes.removeStaleClaims(settings, retained)) {
             context.recheckIn(POLL);
             return waiting(

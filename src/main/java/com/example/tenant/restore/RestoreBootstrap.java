@@ -140,16 +140,15 @@ public final class RestoreBootstrap {
     }
 
     /** For a Cluster that starts from the archive's retained volumes. It gets exactly those volumes and their owner. */
-    static ImmutableSettings forRetainedVolumes(DatabaseSettings settings, TenantArchive archive) {
+    public static ImmutableSettings forRetainedVolumes(DatabaseSettings settings, TenantArchive archive) {
         RestoreSource source = RestoreSource.of(archive);
         ImmutableSettings restored = immutableSettings(settings, source);
-        // It starts within seconds, but CNPG probes every ten. The setting stays, as removing it would cause a restart.
-        ClusterOverlay needs = RestoreRequirements.ofSnapshots(source.needs())
-                .with("probes", Json.tree(Map.of("startup", Map.of("periodSeconds", 1))));
+        ClusterOverlay needs = RestoreRequirements.ofSnapshots(source.needs());
         return ImmutableSettings.forNew(settings, restored.image(), restored.size(), needs, restored.first())
                 .withVolumes(
                         requireNonNullElse(source.spec().storage().size(), restored.size()),
                         source.spec().storage().storageClass(),
-                        source.needs().tree());
+                        source.needs().tree())
+                .withQuickStart();
     }
 }

@@ -42,11 +42,8 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
 
     /** The archive whose retained volumes should be tried, if any. {@code restore} identifies this restore. */
     Optional<TenantArchive> source(
-            ReconcileContext context,
-            DatabaseSettings settings,
-            ArchiveSpec.Origin origin,
-            List<String> replaced,
-            String restore) {
+            ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String restore) {
+
         EnvironmentId id = settings.id();
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
         TenantArchive archive = Undeletes.ownSource(id, origin, archives).orElse(null);
@@ -56,8 +53,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
                 || origin.targetTime() != null
                 || origin.targetXid() != null
                 || origin.location() != null
-                || settings.backup() == null
-                || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))) {
+                || settings.backup() == null) {
             return Optional.empty();
         }
         RetainedData.Unusable unusable = retained.unusable();

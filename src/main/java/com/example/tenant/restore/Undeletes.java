@@ -133,7 +133,7 @@ public final class Undeletes {
     }
 
     /** Returns a message if the volumes do not contain the database as it was sealed. */
-    static Optional<String> mismatch(DatabaseEnd read, ArchiveSpec archive) {
+    public static Optional<String> mismatch(DatabaseEnd read, ArchiveSpec archive) {
         WalPosition sealed = requireNonNull(archive.seal()).end();
         if (read.problem() != null) {
             return Optional.of("they cannot be attached and read: " + read.problem());

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Kube;
@@ -97,11 +97,12 @@ record CopyContext(
         return settings == null ? null : kube.caches().get(Cluster.class, namespace, settings.clusterName());
     }
 
-    /** Empty while the original is missing, being removed, upgraded or moved, or copies have no NetworkPolicy. */
+    /** Empty while the original is missing, being removed or switched, or copies have no NetworkPolicy. */
     Optional<CopySource> source() {
         Cluster original = original();
         if (original == null
-                || Changeover.blocksOtherWrites(original)
+                || DatabaseOperations.lockClusterIn(
+                        kube.caches(), requireNonNull(tenant).name(), namespace)
                 || Operations.isCommitted(requireNonNull(tenant), namespace)
                 || kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY) == null) {
             return Optional.empty();

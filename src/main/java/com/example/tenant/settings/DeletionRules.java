@@ -111,8 +111,14 @@ public record DeletionRules(
                 Volumes.of(spec.keepVolumesFor(), spec.applicationVolumes()));
     }
 
-    /** Without protection or a grace period: for ephemeral environments, and for a rewind. */
+    /** Without protection or a grace period: for an ephemeral environment, and a Cluster that never started. */
     public DeletionRules withoutProtectionOrGrace() {
         return withProtect(false).withGracePeriod(Duration.ZERO);
+    }
+
+    /** For an environment that is in the spec. */
+    public static DeletionRules of(
+            TenantSpec tenant, EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+        return resolve(tenant, SavedDeletionRules.NOTHING.updated(environment, postgresClass));
     }
 }

@@ -3,12 +3,14 @@ package com.example.tenant.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Approval;
+import com.example.tenant.api.ApprovalBuilder;
 import com.example.tenant.api.Maintenance;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.util.Quantities;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ public record MaintenanceSettings(
         Approval approval,
         Approval ownApproval) {
 
-    private static final Approval NOTHING = new Approval(null, null);
+    private static final Approval NOTHING = ApprovalBuilder.builder().build();
 
     /** {@code merged} is the environment's spec merged over the class's. */
     static MaintenanceSettings resolve(EnvironmentSettings environment, PostgresClass.Spec base, PostgresSpec merged) {
@@ -62,5 +64,13 @@ public record MaintenanceSettings(
                 && StoreLocation.of(store)
                         .equals(StoreLocation.of(
                                 BackupSettings.pathOf(id, approval.destinationPath()), store.endpointURL()));
+    }
+
+    public boolean approvesClass(@Nullable String storageClass) {
+        return storageClass != null && storageClass.equals(approval.storageClass());
+    }
+
+    public boolean approvesSize(Quantity size) {
+        return approval.size() != null && Quantities.value(approval.size()).compareTo(Quantities.value(size)) == 0;
     }
 }

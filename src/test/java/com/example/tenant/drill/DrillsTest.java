@@ -79,11 +79,11 @@ class DrillsTest {
             String tenant, String environment, String name) {
         String spec = "{tenant: %s, environment: %s, objectStore: {s3Credentials: %s}}";
 
-        assertThat(DrillObjects.sharedNamespace(Specs.of(
+        assertThat(Scratch.sharedNamespace(Specs.of(
                                 ArchiveSpec.class, spec.formatted(tenant, environment, "{inheritFromIAMRole: true}")))
                         .orElseThrow())
                 .matches(name);
-        assertThat(DrillObjects.sharedNamespace(Specs.of(
+        assertThat(Scratch.sharedNamespace(Specs.of(
                         ArchiveSpec.class, spec.formatted(tenant, environment, "{accessKeyId: {name: a, key: b}}"))))
                 .isEmpty();
     }

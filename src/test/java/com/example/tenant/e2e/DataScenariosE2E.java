@@ -16,7 +16,8 @@ class DataScenariosE2E extends DataScenarios
                 OverlayScenarios,
                 AdoptionScenarios,
                 FailedRestoreScenarios,
-                OutsideScenarios {
+                OutsideScenarios,
+                KilledUpgradeScenarios {
 
     private static RealCluster cluster;
 

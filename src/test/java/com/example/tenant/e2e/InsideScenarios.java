@@ -7,8 +7,8 @@ import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Queries;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.scenario.ChangeoverScenarios;
 import com.example.tenant.scenario.ReplicationScenarios;
+import com.example.tenant.scenario.UpgradeScenarios;
 import io.fabric8.kubernetes.api.model.Event;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What takes the superuser's own statements, real metrics or a real pg_upgrade. */
-interface InsideScenarios extends ChangeoverScenarios {
+interface InsideScenarios extends UpgradeScenarios {
     default String asSuperuser(Sample tenant, String environment, String database, String statement) {
         return platform()
                 .kubectl()

@@ -26,6 +26,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.LocalPortForward;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -289,11 +290,29 @@ final class RealCluster implements Platform, AutoCloseable {
             operator.stop();
             operator.stopWorker();
             kubectl.run(
-                    "annotate", "crd", "tenants.tenant.example.com", "tenantarchives.tenant.example.com", ALLOW_DELETE);
+                    "annotate",
+                    "crd",
+                    "tenants.tenant.example.com",
+                    "tenantarchives.tenant.example.com",
+                    "databaseoperations.tenant.example.com",
+                    ALLOW_DELETE);
             kubectl.feed(Kubectl.manifestsWithoutDeployment(), "delete", "--ignore-not-found", "-f", "-")
                     .orThrow();
         }
         admin.close();
         afterwards.run();
+    }
+
+    /** A twin of the default class. */
+    @Override
+    public String otherStorageClass() {
+        StorageClass twin = admin.storage().v1().storageClasses().list().getItems().stream()
+                .filter(storage ->
+                        "true".equals(MetadataKeys.annotation(storage, "storageclass.kubernetes.io/is-default-class")))
+                .findFirst()
+                .orElseThrow();
+        twin.setMetadata(new ObjectMetaBuilder().withName("tenant-e2e-other").build());
+        created(admin.resource(twin).serverSideApply());
+        return twin.getMetadata().getName();
     }
 }

@@ -42,7 +42,7 @@ class Timings {
     }
 
     @Test
-    void aDeletionAnUndeleteAndARewind() {
+    void aDeletionAndAnUndelete() {
         tenant.storingIn(cluster.bucket(tenant.name))
                 .withClass("storage: {size: 5Gi}")
                 .active()
@@ -62,9 +62,6 @@ class Timings {
         Duration undelete = undelete(tenant);
         assertThat(tenant.sql(COUNT)).isEqualTo(count);
         report("An undelete from the store served after %d s, and a plain recovery after %d s", undelete, plain);
-
-        rewind();
-        assertThat(tenant.sql(COUNT)).isEqualTo(count);
     }
 
     @ParameterizedTest
@@ -240,24 +237,6 @@ class Timings {
             return time;
         } finally {
             kubectl.run("delete", "namespace", namespace);
-        }
-    }
-
-    private void rewind() {
-        Eventually.holds(() ->
-                assertThat(tenant.status().postgres().get(0).lastGoodBackup()).isNotNull());
-        try (var writes = new Writes(() -> tenant.connect("default"), 0.2)) {
-            writes.awaitMore();
-            String before = tenant.sql("select to_char(now() at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')")
-                    .get(0);
-            tenant.sql("delete from notes where ctid < '(10,1)'");
-            Instant start = Instant.now();
-            Plugin.on(cluster.kubectl(), "", "restore", tenant.name, "--to-time", before, "--yes")
-                    .succeeded();
-            writes.awaitMore();
-            report(
-                    "A rewind took %d s, of which clients were out for %d s",
-                    Duration.between(start, Instant.now()), writes.longestGap());
         }
     }
 

@@ -24,7 +24,7 @@ class RolloutSchedulerTest {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private static RolloutMember member(String name, String revision, int wave, boolean changing, Instant awaySince) {
-        return new RolloutMember(name, name, "large", revision, wave, 1, false, changing, awaySince, null);
+        return new RolloutMember(name, name, "large", revision, wave, 1, false, false, changing, awaySince, null);
     }
 
     private static RolloutScheduler turns(

@@ -52,8 +52,7 @@ class MigrationTest {
                 EnvironmentSettings.of(tenant).get(0),
                 null,
                 false,
-                RemovalPlan.Replacement.NONE,
-                null);
+                false);
         Operation record = OldRemovals.recordOf(
                 tenant,
                 OldRemovals.in(tenant).get(0),
@@ -132,7 +131,7 @@ class MigrationTest {
                                         archives::get,
                                         source -> running.contains(source.clusterUID()),
                                         () -> "here")
-                                .madeForChangeover()))
+                                .continuesSource()))
                 .containsExactly(false, marked);
     }
 
@@ -167,10 +166,10 @@ class MigrationTest {
     void aMoveThatHadFailedOnItsNewStoreGoesBackToItsOldArchive(String state) {
         Cluster cluster = stored("0.2.0/states/move-5-proving", Cluster.class).get(0);
         ObjectNode record = Json.merge(
-                Json.read(MetadataKeys.annotation(cluster, MetadataKeys.CHANGEOVER), JsonNode.class),
+                Json.read(MetadataKeys.annotation(cluster, OldUpgrade.ANNOTATION), JsonNode.class),
                 Specs.of(JsonNode.class, state));
         assertThat(OldMove.on(cluster).orElseThrow().unseal()).isNull();
-        cluster.getMetadata().getAnnotations().put(MetadataKeys.CHANGEOVER, Json.write(record));
+        cluster.getMetadata().getAnnotations().put(OldUpgrade.ANNOTATION, Json.write(record));
 
         OldMove move = OldMove.on(cluster).orElseThrow();
 
@@ -180,7 +179,7 @@ class MigrationTest {
                 .isNotEmpty();
         assertThat(move.patch()
                         .at("/metadata/annotations")
-                        .get(MetadataKeys.CHANGEOVER)
+                        .get(OldUpgrade.ANNOTATION)
                         .isNull())
                 .isTrue();
     }

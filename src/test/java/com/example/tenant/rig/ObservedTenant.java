@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.RetainedVolume;
@@ -12,6 +13,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.naming.TenantConventions;
 import io.cnpg.postgresql.v1.Cluster;
@@ -19,6 +21,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -287,5 +290,34 @@ public class ObservedTenant {
                 .getMetadata()
                 .getGeneration();
         Eventually.holds(() -> assertThat(status().observedGeneration()).isGreaterThanOrEqualTo(generation));
+    }
+
+    /** Oldest first. */
+    public List<DatabaseOperation> operations() {
+        return TenantConventions.live(admin).of(DatabaseOperation.class, name).stream()
+                .sorted(DatabaseOperations.OLDEST_FIRST)
+                .toList();
+    }
+
+    public DatabaseOperation awaitOperation(int index, DatabaseOperation.Phase phase) {
+        return Eventually.present(() -> {
+            assertThat(operations()).as("%s", status().conditions()).hasSizeGreaterThan(index);
+            DatabaseOperation operation = operations().get(index);
+            assertThat(operation.phase())
+                    .as("%s: %s", operation.name(), operation.getStatus().withPlan(null))
+                    .isEqualTo(phase);
+            return operation;
+        });
+    }
+
+    /** What clients rely on: the Cluster, its CA, their login and the Services' addresses. */
+    public List<Object> identity() {
+        return List.of(
+                clusterUid(),
+                secret("default", "db-ca"),
+                secret("default", "db-app"),
+                all(Service.class).stream()
+                        .map(service -> service.getSpec().getClusterIP())
+                        .toList());
     }
 }

@@ -79,4 +79,7 @@ public interface Platform {
         /** Runs a script in the folder that holds the files of s3://backups/. */
         String shell(String script);
     }
+
+    /** The name of a storage class that is not the default. */
+    String otherStorageClass();
 }

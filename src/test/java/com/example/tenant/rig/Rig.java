@@ -259,4 +259,9 @@ public final class Rig implements Platform, AutoCloseable {
         stop();
         storage.destroy();
     }
+
+    @Override
+    public String otherStorageClass() {
+        return "other";
+    }
 }

@@ -274,11 +274,15 @@ public final class Sample extends ObservedTenant {
 
     /** Takes the newest archive's database volumes away from the operator, so that a restore has only the backups. */
     public Sample withoutVolumes() {
-        for (RetainedVolume volume : newestArchive().retainedVolumes()) {
+        return withoutVolumes(archives().size() - 1);
+    }
+
+    public Sample withoutVolumes(int archive) {
+        for (RetainedVolume volume : archives().get(archive).getSpec().retainedVolumes()) {
             if (volume.use() == RetainedVolume.Use.DATABASE) {
                 platform.kubectl().run("annotate", "pv", volume.name(), MetadataKeys.PREFIX + "allow-delete=true");
                 platform.kubectl().run("label", "pv", volume.name(), MetadataKeys.RETAINED_DATA + "-");
-                awaitVolume(archives().size() - 1, volume.claim().name(), RetainedVolume.State.LOST);
+                awaitVolume(archive, volume.claim().name(), RetainedVolume.State.LOST);
             }
         }
         return this;

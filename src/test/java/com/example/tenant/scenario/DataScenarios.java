@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
-import com.example.tenant.api.TenantStatus;
 import com.example.tenant.naming.Component;
 import com.example.tenant.naming.Names;
 import com.example.tenant.rig.Eventually;
@@ -22,7 +21,6 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +34,8 @@ public abstract class DataScenarios
                 ReplicationScenarios,
                 StoreScenarios,
                 ErasureScenarios,
-                ChangeoverScenarios,
+                UpgradeScenarios,
+                SwitchScenarios,
                 VaultScenarios,
                 MoveScenarios,
                 CopyScenarios,
@@ -153,11 +152,6 @@ public abstract class DataScenarios
 
         assertThat(tenant.withClass("onExistingArchive: Restore").active().sql(ROWS))
                 .containsExactly("1", "2");
-    }
-
-    private static String now(Sample tenant) {
-        return tenant.sql("select to_char(clock_timestamp() at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')")
-                .get(0);
     }
 
     @Test
@@ -354,44 +348,5 @@ public abstract class DataScenarios
         Eventually.holds(() -> tenant.sql("insert into rows values (2) on conflict do nothing"));
 
         assertThat(tenant.awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
-    }
-
-    @Test
-    @Tag("smoke")
-    void aRewindUndoesABadDeleteAndAnUnreachableOneTouchesNothing() {
-        // A time is unreachable only while no commit follows it, and an automatic ANALYZE is one.
-        Sample tenant = withRow(sample().withClass("parameters: {autovacuum: 'off'}"));
-        String uid = tenant.clusterUid();
-        String beforeMistake = now(tenant);
-        tenant.sql("delete from rows; insert into rows values (2)");
-        Map<String, String> login = tenant.secret("default", "db-app");
-        String request =
-                "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]";
-
-        tenant.with(request, now(tenant), uid).apply();
-        assertThat(tenant.await("DatabaseReady", "RehearsalFailed"))
-                .contains("recovery ended before configured recovery target was reached");
-        assertThat(tenant.clusterUid()).isEqualTo(uid);
-        assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");
-
-        tenant.with(request, beforeMistake, uid).apply();
-        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
-        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
-        assertThat(tenant.secret("default", "db-app")).isEqualTo(login);
-        assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
-
-        String staging = "environments: [{name: default}, {name: staging, postgres: {restoreFrom: {%s}}}]";
-        assertThat(tenant.with(staging, "archive: " + tenant.archiveName(0))
-                        .active()
-                        .sql("staging", ROWS))
-                .as("the replaced life")
-                .containsExactly("2");
-        String stale = tenant.cluster("staging").getMetadata().getUid();
-        tenant.with(staging, "environment: default, replaces: " + stale).apply();
-        Eventually.holds(() ->
-                assertThat(tenant.cluster("staging").getMetadata().getUid()).isNotEqualTo(stale));
-        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql("staging", ROWS))
-                .as("refreshed")
-                .containsExactly("1");
     }
 }

@@ -110,4 +110,10 @@ public interface Scenario {
                 .shell("sed -i -E \"s/^(begin|end)_time=[0-9-]+/\\1_time=$(date -u -d '40 days ago' +%F)/\" "
                         + folder(tenant.newestArchive()) + "/base/*/backup.info");
     }
+
+    /** By the database's clock. */
+    default String now(Sample tenant) {
+        return tenant.sql("select to_char(clock_timestamp() at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')")
+                .get(0);
+    }
 }

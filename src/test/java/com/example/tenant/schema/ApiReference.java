@@ -20,7 +20,13 @@ final class ApiReference {
     static String of(Path crds) {
         var reference = new ApiReference();
         for (String plural : List.of(
-                "tenants", "postgresclasses", "tenantarchives", "restoredrills", "tenantdatabases", "databasecopies")) {
+                "tenants",
+                "postgresclasses",
+                "tenantarchives",
+                "restoredrills",
+                "databaseoperations",
+                "tenantdatabases",
+                "databasecopies")) {
             JsonNode crd = Sample.yaml(
                     Unchecked.get(() -> Files.readString(crds.resolve(plural + ".tenant.example.com-v1.yml"))));
             JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");

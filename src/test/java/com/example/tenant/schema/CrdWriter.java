@@ -3,6 +3,7 @@ package com.example.tenant.schema;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.FixedParameters;
 import com.example.tenant.api.KeyedBy;
 import com.example.tenant.api.OneOf;
@@ -55,7 +56,9 @@ public final class CrdWriter {
             "TenantDatabase",
             TenantDatabase.class,
             "DatabaseCopy",
-            DatabaseCopy.class);
+            DatabaseCopy.class,
+            "DatabaseOperation",
+            DatabaseOperation.class);
     private static final String QUANTITY = "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";
 
     /** Too long a text is refused before any rule runs, so there is room for one that the rule's advice should answer. */
@@ -90,7 +93,7 @@ public final class CrdWriter {
                 root.getProperties().remove(i == 0 ? "spec" : "status");
             }
         }
-        if (kind == TenantArchive.class || kind == TenantDatabase.class) {
+        if (kind == TenantArchive.class || kind == TenantDatabase.class || kind == DatabaseOperation.class) {
             // Each is written whole: an archive's phase with the spec that it follows from, so the two cannot disagree.
             version.setSubresources(null);
         }

@@ -58,7 +58,9 @@ final class Barman {
         Server.tool("sh", "-ec", "mkdir -p \"$0\"; echo status=STARTED >\"$0/backup.info\"", base.toString())
                 .orThrow();
         copy.accept(scratch);
-        String label = history(to, scratch);
+        String label = server.sql("postgres", "select pg_is_in_recovery()").contains("t")
+                ? ofStandby(server, scratch)
+                : history(to, scratch);
         Server.tool(
                         "sh",
                         "-ec",
@@ -99,6 +101,18 @@ final class Barman {
                 base.resolve("backup.info"),
                 java.nio.file.StandardCopyOption.ATOMIC_MOVE));
         return id;
+    }
+
+    /** A standby archives no such file. Its backup ends where its replay had come to. */
+    private static String ofStandby(Server server, Path backup) {
+        String label = Server.tool("tar", "-xOf", backup.resolve("data.tar").toString(), "backup_label")
+                .orThrow();
+        return label + server.sql("postgres", """
+                select format('STOP WAL LOCATION: %s (file %s)', lsn, upper(lpad(to_hex(timeline_id), 8, '0')
+                  || lpad(to_hex(segment / 4096), 8, '0') || lpad(to_hex(segment % 4096), 8, '0')))
+                from pg_last_wal_replay_lsn() lsn, pg_control_checkpoint(),
+                  lateral (select ((lsn - '0/0')::bigint - 1) >> 20 as segment) numbered
+                """).get(0);
     }
 
     /** The file in which PostgreSQL has archived where the backup in that folder began and ended. */

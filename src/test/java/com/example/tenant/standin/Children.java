@@ -200,4 +200,8 @@ final class Children {
                                 .get("password")),
                 StandardCharsets.UTF_8);
     }
+
+    void forgetFirstDatabase() {
+        applied.remove("first");
+    }
 }

@@ -18,8 +18,10 @@ public enum Fault {
     UNFAMILIAR_PHASE,
     /** It is a release that cannot undo an upgrade, or share a service account. */
     OLD_VERSION,
-    /** pg_upgrade is killed once it has begun to link, so neither version starts. */
+    /** pg_upgrade is killed once it has begun to link, so neither version starts as it is. */
     UPGRADE_KILLED,
+    /** The primary does not start on any volume but the one that it has had. */
+    OTHER_VOLUMES_FAIL,
     ARCHIVING_FAILS,
     /** Archiving works, but is so far behind that a stop gives up waiting for it. */
     ARCHIVER_LAGS,

@@ -64,7 +64,7 @@ final class FirstData {
     Postgres server() {
         Path folder = life.cnpg.storage.folder().resolve(life.uid);
         return archive != null
-                ? new Postgres(folder, archive, life.volumes.bindAll())
+                ? new Postgres(folder, archive, life.volumes.bindAll()).following(life.isReplica() ? source : null)
                 : source == null ? null : new Postgres(folder, null);
     }
 

@@ -6,6 +6,8 @@ import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -45,6 +47,11 @@ final class Instances {
                                 ? settings()
                                 : "earlier");
                 ready.put(serial, true);
+                pod(serial)
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                Json.write(Map.of(
+                                        "metadata", Map.of("labels", Map.of(Metadata.INSTANCE_ROLE, roleOf(serial))))));
             }
         }
     }
@@ -80,6 +87,9 @@ final class Instances {
         List.copyOf(runningWith.keySet()).stream()
                 .filter(serial -> serial > wanted)
                 .forEach(this::stop);
+        if (life.cnpg.in(Pod.class, life.namespace).stream().anyMatch(Pod::isMarkedForDeletion)) {
+            stopDeleted();
+        }
         for (int serial : List.copyOf(unpullable)) {
             life.cnpg.wakeAfter(life.namespace, STEP);
             if (pod(serial).get() == null) {
@@ -126,14 +136,33 @@ final class Instances {
                 .forEach(this::stop);
     }
 
+    void stopDeleted() {
+        List.copyOf(runningWith.keySet()).stream()
+                .filter(serial -> Optional.ofNullable(pod(serial).get())
+                        .map(Pod::isMarkedForDeletion)
+                        .orElse(true))
+                .forEach(this::stop);
+    }
+
+    private String roleOf(int serial) {
+        return serial == life.primary ? "primary" : "replica";
+    }
+
     private void start(int serial) {
         if (life.postgres != null && serial == life.primary) {
             life.postgres.startPrimary(life.cluster);
-            life.children.openFirstDatabase();
+            if (!life.isReplica()) {
+                life.postgres.promote();
+                life.children.openFirstDatabase();
+            }
+            life.timeline = life.postgres.runningTimeline();
         } else if (life.postgres != null) {
             life.postgres.startStandby(serial, life.cluster);
         }
-        Pod pod = life.pod(life.instance(serial), Map.of(Metadata.POD_ROLE, "instance"));
+        Pod pod = life.pod(
+                life.instance(serial), Map.of(Metadata.POD_ROLE, "instance", Metadata.INSTANCE_ROLE, roleOf(serial)));
+        // A deleted pod stays until its server has stopped.
+        pod.getSpec().setTerminationGracePeriodSeconds(life.postgres == null ? 0L : 1800L);
         pod.getMetadata()
                 .getAnnotations()
                 .put("cnpg.io/operatorVersion", life.has(Fault.OLD_VERSION) ? "1.28.1" : "1.30.0");

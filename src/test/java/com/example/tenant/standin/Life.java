@@ -49,6 +49,9 @@ final class Life {
     private String stoppedAt;
     private boolean joining;
     private boolean slept;
+    private String volumeWhenPaused;
+    private boolean onOtherVolume;
+    volatile boolean needsVolumes;
     private List<Long> storeGenerations;
     private Object reported;
 
@@ -60,12 +63,16 @@ final class Life {
     }
 
     boolean has(Fault fault) {
-        return cnpg.has(namespace, fault);
+        return cnpg.has(namespace, fault)
+                || (fault == Fault.PRIMARY_DOWN && onOtherVolume && has(Fault.OTHER_VOLUMES_FAIL));
     }
 
     void reconcile(Cluster current) {
         cluster = current;
         if (!bootstrapped && !bootstrap()) {
+            return;
+        }
+        if (isPaused()) {
             return;
         }
         int wanted = Math.toIntExact(cluster.getSpec().getInstances());
@@ -110,6 +117,44 @@ final class Life {
                 jobs.reconcile();
             }
         }
+    }
+
+    /** While CNPG leaves a Cluster alone, its pods can still be deleted. Afterwards it goes on with the claims that it finds. */
+    private boolean isPaused() {
+        boolean paused = "disabled".equals(Metadata.annotation(cluster, "cnpg.io/reconciliationLoop"));
+        if (volumeWhenPaused == null && (paused || needsVolumes)) {
+            volumes.bindEach();
+            needsVolumes = false;
+        }
+        if (paused) {
+            volumeWhenPaused = volumeWhenPaused != null ? volumeWhenPaused : volumes.ofPrimary();
+            instances.stopDeleted();
+        } else if (volumeWhenPaused != null) {
+            instances.stopDeleted();
+            version.resume();
+            if (!volumeWhenPaused.equals(volumes.ofPrimary())) {
+                switchVolume();
+            }
+            volumeWhenPaused = null;
+            reported = null;
+            slept = true;
+        }
+        return paused;
+    }
+
+    private void switchVolume() {
+        onOtherVolume = !onOtherVolume;
+        volumes.recount();
+        children.forgetFirstDatabase();
+        if (postgres != null) {
+            postgres.destroy();
+            postgres = new FirstData(this).server();
+            timeline = postgres.timeline();
+        }
+    }
+
+    boolean isReplica() {
+        return Json.tree(cluster.getSpec()).at("/replica/enabled").asBoolean();
     }
 
     private void followStore() {
@@ -191,6 +236,11 @@ final class Life {
             timeline = cluster.getStatus().getTimelineID();
             bootstrapped = true;
             return true;
+        }
+        String operation = Metadata.annotation(cluster, "tenant.example.com/operation");
+        if (operation != null) {
+            needsVolumes = true;
+            cnpg.bindVolumesFor(operation);
         }
         bootstrapped = firstData.run();
         return bootstrapped;

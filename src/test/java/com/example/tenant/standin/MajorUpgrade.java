@@ -2,8 +2,11 @@ package com.example.tenant.standin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.rig.Unchecked;
 import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -12,7 +15,6 @@ final class MajorUpgrade {
     private final Life life;
     private String dataImage;
     private Pod failed;
-    private boolean linked;
 
     MajorUpgrade(Life life) {
         this.life = life;
@@ -36,6 +38,13 @@ final class MajorUpgrade {
         return Map.of("image", dataImage, "majorVersion", majorOf(dataImage));
     }
 
+    /** Without the data's version in its status, CNPG takes it to be the image's. */
+    void resume() {
+        if (!Json.tree(life.cluster.getStatus()).has("pgDataImageInfo")) {
+            dataImage = null;
+        }
+    }
+
     /** Returns whether the instances may run. */
     boolean run(Instances instances) {
         if (dataImage == null || majorOf(image()) <= majorOf(dataImage)) {
@@ -43,17 +52,18 @@ final class MajorUpgrade {
                 life.cnpg.client.resource(failed).withGracePeriod(0).delete();
                 failed = null;
             }
-            if (linked) {
-                life.report("Waiting for the instances to become active");
-            }
-            return !linked;
+            return true;
         }
         instances.stopAll();
         life.report("Upgrading Postgres major version");
         if (failed != null) {
             return false;
         }
-        linked = life.has(Fault.UPGRADE_KILLED);
+        boolean linked = life.has(Fault.UPGRADE_KILLED);
+        if (linked) {
+            Path control = life.postgres.primary.data.resolve("global/pg_control");
+            Unchecked.get(() -> Files.move(control, control.resolveSibling("pg_control.old")));
+        }
         if (linked || (life.postgres != null && !life.postgres.upgrade())) {
             failed = life.cnpg
                     .client

@@ -21,6 +21,7 @@ final class Postgres {
     private final Map<Integer, Server> standbys = new TreeMap<>();
     final Server primary;
     private String systemId;
+    private Storage.Location followed;
     private Cluster startedAs;
 
     Postgres(Path folder, Storage.Location archive) {
@@ -32,6 +33,30 @@ final class Postgres {
         this.folder = Storage.open(folder);
         this.archive = archive;
         this.primary = new Server(volume.resolve("pgdata"));
+    }
+
+    /** With a location, it is a standby that goes on replaying what is archived there. */
+    Postgres following(Storage.Location source) {
+        followed = source;
+        return this;
+    }
+
+    /** As the instance manager does with a standby that is to be the primary. */
+    void promote() {
+        if (primary.sql("postgres", "select pg_is_in_recovery()").contains("t")) {
+            primary.sql("postgres", "select pg_promote()");
+        }
+    }
+
+    long runningTimeline() {
+        return followed != null
+                ? timeline()
+                : Long.parseLong(
+                        primary.sql("postgres", "select pg_walfile_name(pg_current_wal_lsn())")
+                                .get(0),
+                        0,
+                        8,
+                        16);
     }
 
     void initialize() {
@@ -66,6 +91,10 @@ final class Postgres {
                 primary.data.toString());
         if (unpacked.status() != 0) {
             throw new IllegalStateException("ERROR: Barman cloud restore exception: unexpected end of data");
+        }
+        if (followed != null) {
+            primary.write("standby.signal", "");
+            return;
         }
         Map<String, String> settings = new HashMap<>(Map.of(
                 "restore_command",
@@ -171,7 +200,13 @@ final class Postgres {
                 startedAs,
                 archive == null
                         ? Map.of()
-                        : Map.of("archive_mode", "on", "archive_command", Barman.archiveCommand(archive)));
+                        : Map.of(
+                                "archive_mode",
+                                followed == null ? "on" : "always",
+                                "archive_command",
+                                Barman.archiveCommand(archive),
+                                "restore_command",
+                                Barman.restoreCommand(followed == null ? archive : followed)));
     }
 
     boolean refusesWal() {

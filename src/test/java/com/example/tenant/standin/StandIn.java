@@ -18,6 +18,7 @@ import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -85,6 +86,7 @@ public final class StandIn implements AutoCloseable {
                                 ObjectStore.class,
                                 Pooler.class,
                                 Job.class,
+                                Pod.class,
                                 VolumeSnapshot.class,
                                 VolumeSnapshotContent.class,
                                 PersistentVolume.class,
@@ -205,6 +207,16 @@ public final class StandIn implements AutoCloseable {
                 .orThrow();
     }
 
+    /** An operation needs PersistentVolumes even where there is no data. Its name begins with its database's namespace. */
+    void bindVolumesFor(String operation) {
+        lives.values().stream()
+                .filter(life -> operation.startsWith(life.namespace + "-"))
+                .forEach(life -> {
+                    life.needsVolumes = true;
+                    dirty.add(life.namespace);
+                });
+    }
+
     public boolean snapshotExists(String handle) {
         return Files.exists(storage.snapshot(handle));
     }
@@ -269,6 +281,10 @@ public final class StandIn implements AutoCloseable {
                 lives.remove(uid).end();
             }
         });
+        // As the kubelet does once a pod's processes have ended. A paused Cluster first stops the server.
+        in(Pod.class, namespace).stream()
+                .filter(pod -> pod.isMarkedForDeletion() && clusters.stream().noneMatch(pod::hasOwnerReferenceFor))
+                .forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
         if (!has(namespace, Fault.KEEPS_FINALIZERS) && !has(namespace, Fault.ABANDONED)) {
             DECLARATIVE.forEach(type -> in(type, namespace).stream()
                     .filter(child -> !child.getFinalizers().isEmpty()

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A stand-in Cluster's claims. Only those that get snapshots, or hold a real database with backups, are bound to a PersistentVolume. */
 final class Volumes {
@@ -50,6 +52,8 @@ final class Volumes {
                             .endMetadata()
                             .withNewSpec()
                             .withAccessModes("ReadWriteOnce")
+                            .withStorageClassName(
+                                    life.cluster.getSpec().getStorage().getStorageClass())
                             .withNewResources()
                             .addToRequests(
                                     "storage",
@@ -122,5 +126,23 @@ final class Volumes {
                 .persistentVolumeClaims()
                 .inNamespace(life.namespace)
                 .withName(life.instance(serial));
+    }
+
+    void bindEach() {
+        bound = true;
+        IntStream.rangeClosed(1, count)
+                .mapToObj(serial -> claim(serial).get())
+                .filter(Objects::nonNull)
+                .forEach(life.cnpg.disks::bind);
+    }
+
+    /** The name of the primary's PersistentVolume. */
+    String ofPrimary() {
+        return Disks.nameFor(claim(life.primary).require());
+    }
+
+    /** The standbys whose claims have gone get new ones at the next resize. */
+    void recount() {
+        count = 0;
     }
 }

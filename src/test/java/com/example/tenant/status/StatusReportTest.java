@@ -74,7 +74,8 @@ class StatusReportTest {
         for (int i = 0; i < 64; i++) {
             String name = "n".repeat(60) + i;
             report.add(new TenantStatus.DatabaseInfo(
-                    name, name, "db", "uid", "db-app", secrets, secrets, name, null, true, null, null, null, null));
+                    name, name, "db", "uid", "db-app", secrets, secrets, name, "uid", null, true, null, null, null,
+                    null));
             for (ConditionType type : ConditionType.values()) {
                 IntStream.range(0, 96)
                         .forEach(child -> report.add(Finding.pending(type, Reason.APPLYING, "x".repeat(200) + child)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.CopyStatus;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
@@ -23,6 +24,7 @@ import com.example.tenant.archive.LastInspection;
 import com.example.tenant.archive.Locations;
 import com.example.tenant.cli.common.ArchiveDescription;
 import com.example.tenant.cli.common.VolumeRow;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.naming.MetadataKeys;
@@ -33,6 +35,7 @@ import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All that is on record about a tenant's data. Its fields are the format of {@code kubectl tenant report -o json}. */
@@ -49,6 +52,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             @Nullable Inspection inspection,
             List<OtherLocation> locations,
             List<Drill> drills,
+            List<Operation> operations,
             @Nullable Sealed seal,
             @Nullable String lostAt,
             List<Hold.Period> holds,
@@ -79,6 +83,32 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             @Nullable String finishedAt,
             @Nullable String message) {}
 
+    /** One that the database had while this was its archive. */
+    record Operation(
+            String name,
+            DatabaseOperation.Type type,
+            String title,
+            DatabaseOperation.Phase phase,
+            String requestedAt,
+            @Nullable String stoppedAt,
+            @Nullable String servingAt,
+            @Nullable String to,
+            @Nullable String failure) {
+        static Operation of(DatabaseOperation operation) {
+            DatabaseOperation.State state = operation.getStatus();
+            return new Operation(
+                    operation.name(),
+                    operation.type(),
+                    operation.getSpec().title(),
+                    state.phase(),
+                    operation.getMetadata().getCreationTimestamp(),
+                    state.stoppedAt(),
+                    state.servingAt(),
+                    state.to(),
+                    state.failure());
+        }
+    }
+
     record Sealed(
             Seal.Basis basis,
             String sealedAt,
@@ -98,6 +128,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             List<TenantArchive> archives,
             List<TenantArchive> others,
             List<RestoreDrill> drills,
+            List<DatabaseOperation> operations,
             Instant now) {
         return new Report(
                 tenant,
@@ -105,13 +136,17 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 deleted,
                 archives.stream()
                         .sorted(Lineage.OLDEST_FIRST)
-                        .map(archive -> life(archive, archives, drills, now))
+                        .map(archive -> life(archive, archives, drills, operations, now))
                         .toList(),
                 RemainingData.of(archives, others, drills));
     }
 
     private static Life life(
-            TenantArchive archive, List<TenantArchive> archives, List<RestoreDrill> drills, Instant now) {
+            TenantArchive archive,
+            List<TenantArchive> archives,
+            List<RestoreDrill> drills,
+            List<DatabaseOperation> operations,
+            Instant now) {
         RetainedData retained = archive.getSpec().retained();
         ArchiveSpec spec = archive.getSpec();
         String name = archive.name();
@@ -123,7 +158,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 spec.life(),
                 spec.phase(),
                 spec.createdAt(),
-                start(archive, archives),
+                start(archive, archives, operations),
                 StoreLocation.folderOf(spec).map(StoreLocation::url).orElse(null),
                 LastInspection.of(archive).last(),
                 spec.otherLocations().stream()
@@ -139,6 +174,11 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                                 drill.getSpec().targetTime(),
                                 drill.getStatus().finishedAt(),
                                 drill.getStatus().message()))
+                        .toList(),
+                operations.stream()
+                        .filter(operation -> operation.getSpec().from().equals(name))
+                        .sorted(DatabaseOperations.OLDEST_FIRST)
+                        .map(Operation::of)
                         .toList(),
                 seal == null
                         ? null
@@ -179,22 +219,28 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 Locations.copy(view).orElse(null));
     }
 
-    private static String start(TenantArchive archive, List<TenantArchive> archives) {
+    private static String start(
+            TenantArchive archive, List<TenantArchive> archives, List<DatabaseOperation> operations) {
         ArchiveSpec spec = archive.getSpec();
         ArchiveSpec.Origin origin =
                 requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null, null));
         RestoreFrom request = origin.request();
-        String at = origin.targetTime() == null ? "" : " at " + origin.targetTime();
+        String at = Optional.ofNullable(RestoreFrom.describeTarget(origin.targetTime(), origin.targetXid()))
+                .map(target -> " " + target)
+                .orElse("");
         String was = spec.mayHaveData() ? "it was " : "it was to be ";
         if (spec.databases().isEmpty()) {
             return "it had no database";
         }
-        if (spec.madeForChangeover()) {
+        if (spec.continuesSource()) {
             boolean moved = archives.stream()
                     .anyMatch(source -> source.name().equals(origin.archive())
                             && !StoreLocation.same(source.getSpec().objectStore(), spec.objectStore()));
-            String change = (moved ? "a move to another bucket" : "a major upgrade") + " of the database in "
-                    + origin.archive();
+            boolean storage = operations.stream()
+                    .anyMatch(operation -> operation.type() == DatabaseOperation.Type.STORAGE
+                            && archive.name().equals(operation.getStatus().to()));
+            String change = (storage ? "a change of storage" : moved ? "a move to another bucket" : "a major upgrade")
+                    + " of the database in " + origin.archive();
             return spec.mayHaveData()
                     ? "it began with " + change
                     : "it was made for " + change + ", which " + (spec.unused() ? "failed" : "has not ended");

@@ -1,5 +1,6 @@
 package com.example.tenant.cli.archive;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description =
-                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, retained volumes, waivers, holds, dumps, copies and erasure, with who asked, and what remains.")
+                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, operations, seals, retained volumes, waivers, holds, dumps, copies and erasure, with who asked, and what remains.")
 public final class ReportCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
     private String name = "";
@@ -47,7 +48,14 @@ public final class ReportCommand extends ClusterCommand {
                 .filter(other -> !other.equals(name))
                 .flatMap(other -> cluster.of(TenantArchive.class, other).stream())
                 .toList();
-        Report report = Report.of(name, deleted, cluster.of(TenantArchive.class, name), others, drills, Instant.now());
+        Report report = Report.of(
+                name,
+                deleted,
+                cluster.of(TenantArchive.class, name),
+                others,
+                drills,
+                cluster.of(DatabaseOperation.class, name),
+                Instant.now());
         output.print(terminal, report, () -> ReportText.print(report, terminal));
         return 0;
     }

@@ -56,6 +56,13 @@ final class ReportText {
             String from = drill.backupID() == null ? "" : " from " + drill.backupID();
             add("drill", drill.finishedAt(), drill.name() + " " + word(drill.phase()) + from + detail(drill.message()));
         }
+        for (Report.Operation operation : life.operations()) {
+            add(
+                    "operation",
+                    operation.requestedAt(),
+                    operation.name() + ", " + operation.title() + ": " + word(operation.phase())
+                            + detail(operation.failure()));
+        }
         if (life.lostAt() != null) {
             add("lost", life.lostAt(), "its Cluster was not on this Kubernetes cluster, and had not passed the gate");
         }

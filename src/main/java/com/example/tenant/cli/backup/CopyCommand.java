@@ -9,6 +9,7 @@ import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.TenantOrNamespace;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.TimeOption;
+import com.example.tenant.cli.common.TransactionOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ObjectRef;
@@ -42,6 +43,9 @@ public final class CopyCommand extends ClusterCommand {
     @Mixin
     private TimeOption moment = new TimeOption();
 
+    @Mixin
+    private TransactionOption transaction = new TransactionOption();
+
     @Option(
             names = "--ttl",
             paramLabel = "DURATION",
@@ -68,7 +72,8 @@ public final class CopyCommand extends ClusterCommand {
                 .withName(name)
                 .withGenerateName(name == null ? database.name() + "-" : null)
                 .build());
-        request.setSpec(new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl), null));
+        request.setSpec(
+                new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl), transaction.value()));
         Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
 
         DatabaseCopy copy = cluster.client().resource(request).create();

@@ -1,14 +1,18 @@
 package com.example.tenant.cli.backup;
 
 import com.example.tenant.api.Location;
+import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RestoreFromBuilder;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.TimeOption;
+import com.example.tenant.cli.common.TransactionOption;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
@@ -19,6 +23,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -32,7 +37,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "restore",
         description =
-                "Brings back a deleted tenant, environment or database from its archives. With --time or --archive it can also rewind a running database. Exits with 1 if not all of it comes back.")
+                "Brings back a deleted tenant, environment or database from its archives. With --time, --before-transaction or --archive it can also rewind a running database. Exits with 1 if not all of it comes back.")
 public final class RestoreCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -48,6 +53,12 @@ public final class RestoreCommand extends ClusterCommand {
 
     @Mixin
     private TimeOption moment = new TimeOption();
+
+    @Mixin
+    private TransactionOption transaction = new TransactionOption();
+
+    /** The option's time, or else that of the transaction's commit. */
+    private @Nullable String time;
 
     @Option(
             names = "--vault",
@@ -65,17 +76,18 @@ public final class RestoreCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
+        time = moment.value();
         List<TenantArchive> records =
                 rewinds() ? List.of() : ArchiveSelection.withoutDatabases(cluster, name, environment);
         if (!records.isEmpty()) {
             return restoreWithoutDatabase(cluster, terminal, records);
         }
-        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, moment.value());
+        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
         Tenant existing = cluster.get(Tenant.class, name);
-        Map<String, String> running = new TreeMap<>();
-        newest.forEach(life -> ArchiveSelection.running(cluster, life)
-                .ifPresent(facts -> running.put(life.environment(), facts.uid())));
+        Map<String, TenantArchive> running = new TreeMap<>();
+        newest.forEach(life ->
+                ArchiveSelection.running(cluster, life).ifPresent(facts -> running.put(life.environment(), life)));
         ObjectNode spec = existing == null ? lastSpec(newest) : Json.tree(existing.getSpec());
         List<TenantArchive> chosen = existing == null
                 ? sources.stream()
@@ -88,7 +100,8 @@ public final class RestoreCommand extends ClusterCommand {
                 .toList();
         // These are restored from retained volumes, so the store's restorable ranges do not matter.
         List<TenantArchive> onVolumes = restored.stream()
-                .filter(source -> moment.value() == null
+                .filter(source -> time == null
+                        && transaction.value() == null
                         && !fromVault
                         && !running.containsKey(source.environment())
                         && Undeletes.hasDatabaseVolumes(source.getSpec()))
@@ -96,17 +109,20 @@ public final class RestoreCommand extends ClusterCommand {
         ArchiveSelection.requireInRange(
                 cluster,
                 restored.stream().filter(source -> !onVolumes.contains(source)).toList(),
-                moment.value(),
+                time,
                 location(),
                 terminal);
         chosen.forEach(source -> terminal.line(source.environment()
                 + (restored.contains(source)
                         ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "") + source.name()
-                                + (moment.value() == null ? "" : " at " + moment.value())
+                                + Optional.ofNullable(RestoreFrom.describeTarget(time, transaction.value()))
+                                        .map(target -> " " + target)
+                                        .orElse("")
                         : " is still running, and stays as it is")));
         Consumer<ObjectNode> change = edited -> {
             chosen.forEach(source -> TenantEdits.ensureEnvironmentWithDatabase(edited, source.getSpec()));
-            restored.forEach(source -> request(edited, source, newest));
+            restored.forEach(source -> TenantEdits.postgresOf(edited, source.environment())
+                    .putPOJO("restoreFrom", request(source, newest)));
         };
         boolean specFromStore = Stream.concat(existing == null ? newest.stream() : Stream.empty(), chosen.stream())
                 .anyMatch(source -> MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) != null
@@ -125,11 +141,18 @@ public final class RestoreCommand extends ClusterCommand {
         }
         boolean replaces = restored.stream().anyMatch(source -> running.containsKey(source.environment()));
         if (!yes && replaces) {
-            terminal.line("This replaces the running database, after a rehearsal and a backup of it.");
+            restored.forEach(source -> Stream.ofNullable(running.get(source.environment()))
+                    .forEach(current ->
+                            SwitchNotice.lines(cluster, current, kept(source)).forEach(terminal::line)));
         }
         if (!yes && (replaces || specFromStore)) {
             terminal.confirm(name);
         }
+        restored.stream()
+                .filter(source -> running.containsKey(source.environment()))
+                .forEach(source -> OperationHistory.of(
+                                cluster, name, source.getSpec().namespace())
+                        .allowRepeat(earlier -> request(source, newest).equals(earlier.restoreFrom())));
         Set<String> putBackBefore = RestoreProgress.alreadyRestoredArchives(cluster, name);
         Tenant written = existing == null
                 ? create(cluster, spec, change)
@@ -140,7 +163,7 @@ public final class RestoreCommand extends ClusterCommand {
                 cluster,
                 written,
                 chosen.stream().map(TenantArchive::getSpec).toList(),
-                rewinds() ? running.values() : List.of(),
+                rewinds() ? running.values().stream().map(TenantArchive::name).toList() : List.of(),
                 putBackBefore);
         return waiting.followIfWanted(terminal, progress::poll);
     }
@@ -170,7 +193,7 @@ public final class RestoreCommand extends ClusterCommand {
     }
 
     private boolean rewinds() {
-        return moment.value() != null || archive != null;
+        return time != null || transaction.value() != null || archive != null;
     }
 
     /** The archive that was sealed last, or an unsealed one, has the Tenant's latest spec. */
@@ -216,19 +239,26 @@ public final class RestoreCommand extends ClusterCommand {
         return chosen;
     }
 
-    /** Sets {@code replaces} to the newest Cluster's UID, so that a repeat of an earlier request is also applied. */
-    private void request(ObjectNode spec, TenantArchive source, List<TenantArchive> newest) {
+    /** Sets {@code replaces} to the newest archive's UID, so that a repeat of an earlier request is also applied. */
+    private RestoreFrom request(TenantArchive source, List<TenantArchive> newest) {
         TenantArchive last = newest.stream()
                 .filter(life -> life.environment().equals(source.environment()))
                 .findFirst()
                 .orElseThrow();
-        var request = RestoreFromBuilder.builder()
+        return RestoreFromBuilder.builder()
                 .archive(source.name())
-                .targetTime(moment.value())
+                .targetTime(time)
+                .targetXID(transaction.value())
                 .location(location())
-                .replaces(last.getSpec().clusterUID())
+                .replaces(last.uid())
                 .build();
-        ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());
-        entry.withObjectProperty("postgres").putPOJO("restoreFrom", request);
+    }
+
+    /** Up to when the restored data has the commits. */
+    private @Nullable String kept(TenantArchive source) {
+        Seal seal = source.seal();
+        return transaction.value() != null
+                ? "the transaction " + transaction.value() + (time == null ? "" : " at " + time)
+                : time != null ? time : seal == null ? "the end of the archive" : seal.sealedAt();
     }
 }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
@@ -31,7 +34,7 @@ import java.util.stream.Collectors;
 /**
  * The progress of restoring some of a Tenant's databases. Problems of its other databases are ignored.
  *
- * @param replaced the UIDs of the Clusters that the restore must replace
+ * @param replaced the archives of the running databases that the restore must replace
  */
 record RestoreProgress(
         LiveView cluster,
@@ -56,7 +59,14 @@ record RestoreProgress(
                         && (cause.namespace() == null
                                 || sources.stream()
                                         .anyMatch(source -> source.namespace().equals(cause.namespace()))));
-        String text = ready.hasStatusTrue() ? "waiting for the operator" : ready.message();
+        String text = !ready.hasStatusTrue()
+                ? ready.message()
+                : replaced.isEmpty()
+                        ? "waiting for the operator"
+                        : status.condition(ConditionType.MAINTENANCE.condition())
+                                .filter(condition -> !condition.hasStatusTrue())
+                                .map(StatusCondition::message)
+                                .orElse("waiting for the operator");
         return failed ? Waiting.failed(text) : Waiting.pending(text);
     }
 
@@ -96,6 +106,21 @@ record RestoreProgress(
                         + spec.retained().unusable().cause());
             }
         }
+        for (DatabaseOperation operation :
+                replaced.isEmpty() ? List.<DatabaseOperation>of() : cluster.of(DatabaseOperation.class, name)) {
+            if (replaced.contains(operation.getSpec().from())
+                    && operation.phase() == DatabaseOperation.Phase.SUCCEEDED
+                    && !Optionals.isTrue(operation.getStatus().fromVolumes())) {
+                RestoreFrom request = operation.getSpec().restoreFrom();
+                sources.stream()
+                        .filter(source -> request != null
+                                && !request.hasTarget()
+                                && source.seal() != null
+                                && Optionals.isTrue(source.seal().unloggedTables()))
+                        .forEach(source -> gaps.add("the unlogged tables of " + source.environment()
+                                + " are empty, because no backup has their rows"));
+            }
+        }
         return gaps.isEmpty()
                 ? Waiting.succeeded(name + " is restored" + besides)
                 : Waiting.failed(name + " is restored, but not all of it: " + String.join("; ", gaps) + besides);
@@ -120,8 +145,18 @@ record RestoreProgress(
                 .filter(environment -> environment.name().equals(source.environment()))
                 .flatMap(environment ->
                         cluster.find(Cluster.class, environment.namespace(), environment.clusterName()).stream())
-                .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
+                .anyMatch(database -> !replaced.contains(
+                                String.valueOf(ClusterFacts.of(database).archive()))
+                        && (replaced.isEmpty() || hasEnded(database))
                         && ClusterFacts.of(database).everHadPrimary()
                         && !BootstrapPlan.hasRestoreSource(database));
+    }
+
+    /** Until then the operation can roll back, and cannot be undone. */
+    private boolean hasEnded(Cluster database) {
+        return OperationHistory.of(
+                        cluster, written.name(), database.getMetadata().getNamespace())
+                .active()
+                .isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package com.example.tenant.cli.change;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -13,11 +14,11 @@ import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.SpecChange;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ResourceDiff;
-import com.example.tenant.maintenance.ChangeoverRequest;
 import com.example.tenant.maintenance.MoveStart;
 import com.example.tenant.maintenance.RestartingChanges;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.TenantConventions;
+import com.example.tenant.operation.OperationRequests;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MaintenanceWindow;
@@ -83,7 +84,7 @@ public final class DiffCommand extends ClusterCommand {
                     var restarts = new RestartingChanges(running, stores.get(key), archive, siblings, false, diff);
                     PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment.className());
                     try {
-                        rows.addAll(rows(environment, postgresClass, restarts));
+                        rows.addAll(rows(cluster, environment, postgresClass, restarts));
                     } catch (Problem problem) {
                         throw new Problem(problem.reason(), environment.namespace() + ": " + problem.getMessage());
                     }
@@ -103,7 +104,10 @@ public final class DiffCommand extends ClusterCommand {
     }
 
     private static List<Row> rows(
-            EnvironmentSettings environment, @Nullable PostgresClass postgresClass, RestartingChanges restarts) {
+            LiveView cluster,
+            EnvironmentSettings environment,
+            @Nullable PostgresClass postgresClass,
+            RestartingChanges restarts) {
         DatabaseSettings settings = DatabaseSettings.resolve(environment, postgresClass);
         EnvironmentId id = environment.id();
         Cluster running = restarts.running();
@@ -125,10 +129,17 @@ public final class DiffCommand extends ClusterCommand {
             MoveStart.target(settings, archive.getSpec())
                     .ifPresent(store -> add.accept(
                             "the move to " + StoreLocation.describe(store), "once the archive has been copied"));
-            ChangeoverRequest.of(settings, running)
-                    .ifPresent(request -> add.accept(
-                            request.waiting(Instant.EPOCH).title(),
-                            "after its rehearsal, " + (request.staged() ? staged : unstaged)));
+            for (DatabaseOperation.Spec request :
+                    new OperationRequests(settings, running, archive, List.of(archive), List.of()).all()) {
+                String when = request.staged() ? staged : unstaged;
+                if (request.type() == DatabaseOperation.Type.UPGRADE) {
+                    add.accept(
+                            request.title(),
+                            "after its rehearsal, " + when + "; clients are out " + UpgradeOutage.of(cluster, running));
+                } else if (request.type() == DatabaseOperation.Type.STORAGE) {
+                    add.accept(request.title(), "once a standby is prepared, " + when);
+                }
+            }
         }
         ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings)
                 .unapplied()

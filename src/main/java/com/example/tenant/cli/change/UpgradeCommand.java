@@ -9,11 +9,12 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
+import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.Image;
@@ -23,6 +24,7 @@ import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +35,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "upgrade",
         description =
-                "Follows a database's major upgrade, or its move to another bucket. With --image it first asks for and approves an upgrade.")
+                "Follows a database's major upgrade, change of storage or move to another bucket. With --image it first asks for and approves an upgrade.")
 public final class UpgradeCommand extends ClusterCommand {
 
     @Parameters(paramLabel = "NAME")
@@ -48,6 +50,12 @@ public final class UpgradeCommand extends ClusterCommand {
     @Option(names = "--image", paramLabel = "IMAGE", description = "The image of the new major version.")
     private @Nullable String image;
 
+    @Option(
+            names = "--writes-before-backup",
+            description =
+                    "Lets clients in as soon as the new version serves. Their commits cannot be restored until its first backup has ended.")
+    private boolean writesBeforeBackup;
+
     @Mixin
     private Confirmation confirmation = new Confirmation();
 
@@ -57,11 +65,7 @@ public final class UpgradeCommand extends ClusterCommand {
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
         Tenant tenant = tenant(cluster, name);
-        List<TenantStatus.DatabaseInfo> databases = databases(tenant, environment);
-        if (databases.size() > 1) {
-            throw new Problem(name + " has several databases; name one with --environment");
-        }
-        TenantStatus.DatabaseInfo database = databases.get(0);
+        TenantStatus.DatabaseInfo database = oneDatabase(tenant, environment);
         Tenant written = image == null ? tenant : approve(cluster, terminal, database, new Image(image, null));
         long generation = written.getMetadata().getGeneration();
         return waiting.followIfWanted(terminal, () -> progress(cluster, generation, database));
@@ -78,15 +82,29 @@ public final class UpgradeCommand extends ClusterCommand {
             throw new Problem(target.text() + " is not a later major version than " + current.text()
                     + "; its tag must begin with the version");
         }
-        String outage = "After a rehearsal, this shuts clients out until PostgreSQL %s runs and has a backup.";
-        confirmation.ask(terminal, name, outage.formatted(target.major()));
+        confirmation.ask(terminal, name, outages(cluster, database, target).toArray(String[]::new));
+        OperationHistory.of(cluster, name, database.namespace())
+                .allowRepeat(spec -> Objects.equals(spec.major(), target.major()));
         return TenantEdits.edit(cluster, name, (tenant, spec) -> {
-            ObjectNode postgres = TenantEdits.environment(spec, database.environment())
-                    .orElseThrow(() -> new Problem("the environment " + database.environment() + " is being removed"))
-                    .withObjectProperty("postgres");
+            ObjectNode postgres = TenantEdits.postgresOf(spec, database.environment());
             postgres.put("imageName", target.name()).remove("imageCatalogRef");
             postgres.withObjectProperty("approve").put("major", target.major());
+            if (writesBeforeBackup) {
+                postgres.withObjectProperty("approve").put("writesBeforeBackup", true);
+            }
         });
+    }
+
+    private List<String> outages(LiveView cluster, TenantStatus.DatabaseInfo database, Image target) {
+        return List.of(
+                "After a rehearsal, this stops the database and upgrades it to PostgreSQL " + target.major()
+                        + ". Clients are out " + UpgradeOutage.of(cluster, running(cluster, database)) + ".",
+                "This upgrade "
+                        + (writesBeforeBackup
+                                ? "does not wait"
+                                : "waits, unless the Tenant or its class says otherwise,")
+                        + " for that backup. To go back: kubectl tenant undo " + name + " -e "
+                        + database.environment());
     }
 
     private Waiting.ProgressUpdate progress(LiveView cluster, long generation, TenantStatus.DatabaseInfo database) {
@@ -111,7 +129,8 @@ public final class UpgradeCommand extends ClusterCommand {
                         ClusterFacts.of(running).archive())
                 .flatMap(own -> cluster.find(TenantArchive.class, own))
                 .map(TenantArchive::getSpec);
-        return step.or(() -> Changeover.on(running).map(Changeover::title))
+        return step.or(() -> DatabaseOperations.active(cluster, name, database.namespace())
+                        .map(operation -> operation.getSpec().title()))
                 .or(() -> archive.map(ArchiveSpec::move).map(Move::title))
                 .map(Waiting::pending)
                 .orElseGet(() -> Waiting.succeeded(database.namespace() + " runs "

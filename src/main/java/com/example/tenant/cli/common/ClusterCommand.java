@@ -98,4 +98,13 @@ public abstract class ClusterCommand implements Callable<Integer> {
                 .filter(one -> environment.equals(environmentOf.apply(one)))
                 .toList();
     }
+
+    /** Throws if that leaves several. */
+    public static TenantStatus.DatabaseInfo oneDatabase(Tenant tenant, @Nullable String environment) {
+        List<TenantStatus.DatabaseInfo> databases = databases(tenant, environment);
+        if (databases.size() > 1) {
+            throw new Problem(tenant.name() + " has several databases; name one with --environment");
+        }
+        return databases.get(0);
+    }
 }

@@ -6,6 +6,7 @@ import com.example.tenant.api.TenantSpec;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
@@ -66,5 +67,12 @@ public final class TenantEdits {
         return environment
                 .at("/postgres/enabled")
                 .asBoolean(spec.at("/postgres/enabled").asBoolean(true));
+    }
+
+    /** The environment's own postgres settings, to edit. */
+    public static ObjectNode postgresOf(JsonNode spec, String environment) {
+        return environment(spec, environment)
+                .orElseThrow(() -> new Problem("the environment " + environment + " is being removed"))
+                .withObjectProperty("postgres");
     }
 }

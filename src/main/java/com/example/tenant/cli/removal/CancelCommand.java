@@ -1,6 +1,7 @@
 package com.example.tenant.cli.removal;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -9,6 +10,7 @@ import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ArchiveHistory;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "cancel",
         description =
-                "Cancels a tenant's removals that have not passed the point of no return. A deleted Tenant is recreated; the command waits for that even with --wait=false.")
+                "Cancels a tenant's removals that have not passed the point of no return, and rewinds and replacements that are being prepared. A deleted Tenant is recreated; the command waits for that even with --wait=false.")
 public final class CancelCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -41,12 +43,13 @@ public final class CancelCommand extends ClusterCommand {
         if (tenant.isMarkedForDeletion()) {
             recreateTenant(cluster, terminal, tenant);
         } else {
-            revertRemovals(cluster);
+            revertRequests(cluster);
         }
         terminal.note("If " + name + " is applied from Git, put it back there too.");
         return waiting.followIfWanted(
                 terminal,
                 () -> Operations.removing(tenant(cluster, name)).isEmpty()
+                                && replacements(cluster).isEmpty()
                         ? Waiting.succeeded("the removal is called off")
                         : Waiting.pending("calling off"));
     }
@@ -79,10 +82,27 @@ public final class CancelCommand extends ClusterCommand {
         cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
 
-    private void revertRemovals(LiveView cluster) {
+    private List<DatabaseOperation> replacements(LiveView cluster) {
+        return DatabaseOperations.active(cluster, name).stream()
+                .filter(operation -> operation.type().restores())
+                .toList();
+    }
+
+    private void revertRequests(LiveView cluster) {
+        List<DatabaseOperation> replacements = replacements(cluster);
+        if (replacements.stream().anyMatch(operation -> operation.getStatus().stoppedAt() != null)) {
+            throw new Problem("the database is being switched already; once that has ended, kubectl tenant undo " + name
+                    + " goes back");
+        }
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         TenantEdits.edit(cluster, name, (current, spec) -> {
-            for (Operation removal : requireReversible(current)) {
+            replacements.forEach(operation -> TenantEdits.postgresOf(
+                            spec, operation.getSpec().environment())
+                    .remove("restoreFrom"));
+            for (Operation removal :
+                    replacements.isEmpty() || !Operations.removing(current).isEmpty()
+                            ? requireReversible(current)
+                            : List.<Operation>of()) {
                 ArchiveHistory history =
                         ArchiveHistory.inNamespace(removal.subject().namespace(), archives);
                 ArchiveSpec archive = history.current()
@@ -90,10 +110,7 @@ public final class CancelCommand extends ClusterCommand {
                         .map(TenantArchive::getSpec)
                         .orElseThrow(() -> new Problem("no archive records the environment of "
                                 + removal.subject().namespace() + "; put it back into the Tenant's manifest"));
-                ObjectNode environment = TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
-                if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
-                    environment.withObjectProperty("postgres").remove("restoreFrom");
-                }
+                TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
             }
         });
     }

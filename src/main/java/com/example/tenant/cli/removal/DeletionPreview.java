@@ -77,8 +77,7 @@ record DeletionPreview(
             PostgresClass postgresClass = environment == null || !environment.hasDatabase()
                     ? null
                     : cluster.get(PostgresClass.class, environment.className());
-            owned.add(new RemovalPlan.OwnedNamespace(
-                    namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null));
+            owned.add(new RemovalPlan.OwnedNamespace(namespace, environment, postgresClass, false, false));
         }
         return RemovalPlan.of(deleted, owned, now);
     }

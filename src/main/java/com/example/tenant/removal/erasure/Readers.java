@@ -3,11 +3,11 @@ package com.example.tenant.removal.erasure;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.cnpg.Lineage;
@@ -15,9 +15,9 @@ import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Lifetimes;
-import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,6 +43,7 @@ public final class Readers {
             List<Cluster> clusters,
             List<TenantArchive> archives,
             List<RestoreDrill> drills,
+            List<DatabaseOperation> operations,
             Instant now) {
         String name = archive.name();
         List<String> readers = new ArrayList<>();
@@ -63,12 +64,10 @@ public final class Readers {
                                 || drill.getStatus().namespace() != null))
                 .forEach(drill ->
                         readers.add(Drills.isVerification(drill) ? VERIFICATION : "the drill " + drill.name()));
+        operations.stream()
+                .filter(operation -> operation.uses(name))
+                .forEach(operation -> readers.add("the DatabaseOperation " + operation.name()));
         for (Tenant tenant : tenants) {
-            Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
-                    .filter(operation -> operation.restoreFrom() != null
-                            && name.equals(operation.restoreFrom().archive()))
-                    .forEach(operation -> readers.add(
-                            "the replacement in " + operation.subject().namespace()));
             Lifetimes.unexpired(tenant, now).stream()
                     .filter(environment ->
                             environment.hasDatabase() && waitsFor(archive, environment, clusters, archives))
@@ -91,7 +90,11 @@ public final class Readers {
                 .toList();
         if (!running.isEmpty()) {
             return named
-                    && running.contains(String.valueOf(requireNonNull(request).replaces()));
+                    && archives.stream()
+                            .anyMatch(current -> current.phase() == TenantArchive.Phase.LIVE
+                                    && running.contains(
+                                            String.valueOf(current.getSpec().clusterUID()))
+                                    && ArchiveChoice.isFor(requireNonNull(request), current, archives));
         }
         return named
                 || (isOf(archive, environment)

@@ -7,6 +7,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -69,7 +70,16 @@ record ErasureReads(Kube kube) {
                 .flatMap(name -> live.of(TenantArchive.class, name).stream())
                 .toList();
         return new TenantsWithAccess(
-                tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, kube.now()));
+                tenants,
+                archives,
+                Readers.of(
+                        archive,
+                        tenants,
+                        clusters,
+                        archives,
+                        drills,
+                        DatabaseOperations.using(kube.caches(), archive),
+                        kube.now()));
     }
 
     ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, String installation, Instant now) {

@@ -7,6 +7,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.Replication;
@@ -17,6 +18,7 @@ import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Clearance;
+import com.example.tenant.removal.gate.LineageEnd;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -24,6 +26,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -158,5 +161,10 @@ public record GateActions(
                             + (Objects.equals(seal.storeInspected(), false) ? "; the store was not inspected" : "")
                             + (eraseAfter == null ? "" : "; it is erased after " + eraseAfter));
         }
+    }
+
+    /** Deletes those of the claims that {@link LineageEnd#clearance} clears. */
+    public void deleteSwitchedClaims(List<VolumeFacts> claims, TenantArchive archive) {
+        claims.forEach(claim -> LineageEnd.clearance(claim, archive).ifPresent(kube.remover()::remove));
     }
 }

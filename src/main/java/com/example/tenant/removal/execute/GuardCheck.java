@@ -21,6 +21,7 @@ public record GuardCheck(Kube kube) {
                     "retained-secrets",
                     "archives",
                     "erasure",
+                    "operations",
                     "crds",
                     "tenants")
             .map(name -> "tenant-guard-" + name)

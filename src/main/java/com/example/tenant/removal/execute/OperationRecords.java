@@ -67,9 +67,4 @@ final class OperationRecords {
     void report(String step) {
         records.forEach(record -> context.report().add(Operations.withStep(record, step)));
     }
-
-    void reportRemoved() {
-        context.requireStatus();
-        records.forEach(record -> Operations.afterRemoval(record, context.now()).ifPresent(context.report()::add));
-    }
 }

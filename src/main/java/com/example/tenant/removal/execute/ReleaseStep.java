@@ -6,6 +6,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.RetainedDisk;
 import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.archive.SecretKeeper;
+import com.example.tenant.cnpg.DatabaseOperations;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.ObjectRef;
@@ -27,7 +28,9 @@ public record ReleaseStep(Kube kube, SecretKeeper keeper) {
 
     /** Returns when to run again. The caches only say whether it is worth asking the API server. */
     public Optional<Instant> run(TenantArchive cached) {
-        if (cached.getSpec().retained() == null) {
+        // An operation may yet put the volumes under its Cluster. It hands them over itself.
+        if (cached.getSpec().retained() == null
+                || !DatabaseOperations.using(kube.caches(), cached).isEmpty()) {
             return Optional.empty();
         }
         ReleaseGate.Decision expected =

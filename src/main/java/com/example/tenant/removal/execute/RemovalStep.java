@@ -282,7 +282,7 @@ public final class RemovalStep {
 
         void report() {
             if (finished) {
-                records.reportRemoved();
+                context.requireStatus();
             } else {
                 records.report(step);
                 blocks.forEach(block -> context.report().add(block.toBlocker()));

@@ -1,8 +1,7 @@
 package com.example.tenant.removal.execute;
 
-import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.cnpg.InventoryReader;
-import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.drill.Scratch;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
 import com.example.tenant.removal.gate.Clearance;
@@ -16,17 +15,17 @@ import java.util.function.Predicate;
 
 /** Deletes the temporary objects of restores, drills and copies. */
 public record ScratchCleanup(Kube kube) {
-    /** Returns whether everything that the drill created is gone. */
-    public boolean afterDrill(RestoreDrill drill) {
-        deleteRestoreSnapshots(drill.uid(), namespace -> false);
-        Optional<Clearance> scratch = kube.live()
-                .find(Namespace.class, new DrillObjects(drill).namespace())
-                .flatMap(namespace -> ScratchClearances.namespace(drill, namespace));
-        scratch.filter(clearance -> !clearance.object().deleting()).ifPresent(kube.remover()::remove);
-        // The next drill in a shared namespace gives its snapshots the same names.
-        return scratch.isEmpty()
+    /** Returns whether everything that was made for the drill or the operation is gone. */
+    public boolean delete(Scratch scratch) {
+        deleteRestoreSnapshots(scratch.ownerUid(), namespace -> false);
+        Optional<Clearance> left = kube.live()
+                .find(Namespace.class, scratch.namespace())
+                .flatMap(namespace -> ScratchClearances.namespace(scratch, namespace));
+        left.filter(clearance -> !clearance.object().deleting()).ifPresent(kube.remover()::remove);
+        // The next owner of a shared namespace gives its snapshots the same names.
+        return left.isEmpty()
                 && kube.caches()
-                        .namesOf(VolumeSnapshotContent.class, drill.uid())
+                        .namesOf(VolumeSnapshotContent.class, scratch.ownerUid())
                         .isEmpty();
     }
 

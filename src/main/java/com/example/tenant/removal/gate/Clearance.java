@@ -17,7 +17,9 @@ public final class Clearance implements DeletePermit {
         DATABASE_GONE("the removal is past its point of no return, and the databases have passed the gate and gone"),
         UNFINISHED_BACKUP("it is a Backup that never completed"),
         EXPIRED_BACKUP("it has expired, a newer backup is kept, and no seal names it"),
-        DRILL_SCRATCH("it contains only a drill's copy"),
+        DRILL_SCRATCH("it contains only a restored copy"),
+        SWITCHED("its Cluster goes on with other volumes, and its own is retained for an archive"),
+        NO_VOLUME("its Cluster goes on with other volumes, and it has none"),
         DATABASE_COPY("a DatabaseCopy made it, and its rows came from backups"),
         LENT_CLAIM("a restore made it, and its volume is retained for an archive"),
         BORROWED_SNAPSHOT("a restore made it, and its deletion policy keeps the snapshot's data");
@@ -49,7 +51,10 @@ public final class Clearance implements DeletePermit {
     /** Since it was read, a Cluster may have changed its primary, and a Backup may have completed. */
     @Override
     public boolean onlyIfUnchanged() {
-        return object.type() == Cluster.class || rule == Rule.UNFINISHED_BACKUP || rule == Rule.LENT_CLAIM;
+        return object.type() == Cluster.class
+                || rule == Rule.UNFINISHED_BACKUP
+                || rule == Rule.LENT_CLAIM
+                || rule == Rule.NO_VOLUME;
     }
 
     @Override

@@ -26,7 +26,7 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
     /**
      * One environment, or only its database: the Cluster of that name.
      *
-     * @param hasSuccessor whether another database will replace it and keep its passwords
+     * @param hasSuccessor whether another try at a restore follows, and keeps its passwords
      * @param clusterUids the only Clusters that may be deleted; null until the point of no return
      */
     @RecordBuilder

@@ -1,9 +1,8 @@
 package com.example.tenant.removal.gate;
 
-import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.cnpg.VolumeFacts;
-import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.drill.Scratch;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.Component;
 import io.cnpg.postgresql.v1.Cluster;
@@ -19,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScratchClearances {
     private ScratchClearances() {}
 
-    /** Only for a namespace that this drill created and no tenant owns. */
-    public static Optional<Clearance> namespace(RestoreDrill drill, Namespace namespace) {
-        return new DrillObjects(drill).owns(namespace)
+    /** Only for a namespace that was made for this drill or operation, and that no tenant owns. */
+    public static Optional<Clearance> namespace(Scratch scratch, Namespace namespace) {
+        return scratch.owns(namespace)
                 ? Optional.of(new Clearance(ObjectRef.of(namespace), Clearance.Rule.DRILL_SCRATCH))
                 : Optional.empty();
     }

@@ -44,7 +44,7 @@ final class Sealing {
             DatabaseEvidence database, Seal.Basis basis, List<BackupFacts> kept, Instant now) {
         NamespaceInventory inventory = database.inventory();
         List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
-        // A rewind starts from an older snapshot, so the next database needs all of them. A hold keeps them all too.
+        // The next database may start from an older snapshot, so it needs all of them. A hold keeps them all too.
         List<SnapshotFacts> needed =
                 database.target().hasSuccessor() || database.archive().getSpec().onHold()
                         ? inventory.snapshots()
@@ -111,7 +111,7 @@ final class Sealing {
         Lineage lineage = Lineage.of(archive, archives);
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() == null) {
-            Seal.Basis basis = spec.madeForChangeover() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED;
+            Seal.Basis basis = spec.continuesSource() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED;
             Seal seal = seal(basis, List.of(), now);
             return List.of(new Action.WriteArchive(archive, Archives.sealed(archive, seal, null)));
         }

@@ -7,7 +7,6 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.DeletionSpecBuilder;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.PostgresClass;
-import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.naming.EnvironmentId;
@@ -40,29 +39,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained, Map<String, Operation> records) {
 
-    /** What is to take a running database's place. */
-    public enum Replacement {
-        NONE,
-        /** Its own earlier state. This undoes mistakes, so neither protection nor a grace period delays it. */
-        REWIND,
-        /** An empty database, or another database's data. All the rules of a removal apply. */
-        OTHER_DATA
-    }
-
     /**
      * One of the tenant's namespaces.
      *
      * @param environment null once it has left the spec
      * @param hasDisabledDatabase whether it contains a database that was disabled
-     * @param request the restoreFrom of a replacement
+     * @param hasFailedRestore whether its Cluster never started, and makes way for another try
      */
     public record OwnedNamespace(
             Namespace namespace,
             @Nullable EnvironmentSettings environment,
             @Nullable PostgresClass postgresClass,
             boolean hasDisabledDatabase,
-            Replacement replacement,
-            @Nullable RestoreFrom request) {}
+            boolean hasFailedRestore) {}
 
     /** A terminating Tenant's namespaces are removed together. Other removals are independent of each other. */
     public static RemovalPlan of(Tenant tenant, List<OwnedNamespace> namespaces, Instant now) {
@@ -88,7 +77,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 retained.add(target);
                 continue;
             }
-            records.put(namespace, frozen.orElseGet(() -> Operations.of(target, owned.namespace(), owned.request())));
+            records.put(namespace, frozen.orElseGet(() -> Operations.of(target, owned.namespace())));
             groups.computeIfAbsent(
                             tenant.isMarkedForDeletion() ? String.valueOf(committed) : namespace,
                             key -> new ArrayList<>())
@@ -156,7 +145,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                         ? remembered.updated(tenant, id.environment())
                         : remembered.updated(environment, owned.postgresClass()));
         boolean ephemeral = "true".equals(MetadataKeys.label(namespace, MetadataKeys.EPHEMERAL));
-        boolean rewound = extent == TenantStatus.Extent.DATABASE && owned.replacement() == Replacement.REWIND;
+        boolean neverStarted = extent == TenantStatus.Extent.DATABASE && owned.hasFailedRestore();
 
         return new Removal.Target(
                 id,
@@ -164,7 +153,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "db"),
                 ephemeral,
                 extent == TenantStatus.Extent.DATABASE && environment != null && environment.hasDatabase(),
-                ephemeral || rewound ? rules.withoutProtectionOrGrace() : rules,
+                ephemeral || neverStarted ? rules.withoutProtectionOrGrace() : rules,
                 requestedAt,
                 null);
     }
@@ -178,7 +167,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
         if (tenant.isMarkedForDeletion()) {
             return TenantStatus.Extent.ENVIRONMENT;
         }
-        return owned.replacement() != Replacement.NONE || (owned.hasDisabledDatabase() && retained == null)
+        return owned.hasFailedRestore() || (owned.hasDisabledDatabase() && retained == null)
                 ? TenantStatus.Extent.DATABASE
                 : null;
     }

@@ -2,6 +2,7 @@ package com.example.tenant.removal.erasure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
@@ -42,7 +43,7 @@ class ReadersTest {
     }
 
     private List<String> readers(Tenant... tenants) {
-        return Readers.of(archive, List.of(tenants), clusters, archives, List.of(), NOW);
+        return Readers.of(archive, List.of(tenants), clusters, archives, List.of(), List.of(), NOW);
     }
 
     @Test
@@ -59,6 +60,7 @@ class ReadersTest {
                                                 "{metadata: {name: other}, spec: {archive: new}}")
                                 .map(yaml -> Specs.of(RestoreDrill.class, yaml))
                                 .toList(),
+                        List.of(),
                         NOW))
                 .containsExactly("the drill queued", "the drill kept");
     }
@@ -98,6 +100,7 @@ class ReadersTest {
 
         archives.add(life("newer", "acme", "default", 3));
         clusters.add(cluster("acme-copy", "running", "none", ""));
+        archives.add(life("running", "acme", "copy", 3));
         assertThat(readers(plain, naming)).containsExactly("the database that acme-copy is to get");
         clusters.set(0, cluster("acme-copy", "its-successor", "none", ""));
         assertThat(readers(plain, naming)).as("a request that is left over").isEmpty();
@@ -112,19 +115,24 @@ class ReadersTest {
         assertThat(Readers.databaseRemains(
                         archive, List.of(), List.of(ClusterFacts.of(cluster("acme-default", "old", "none", "")))))
                 .isTrue();
-        tenant.setStatus(
-                Specs.of(
-                        TenantStatus.class,
-                        "operations: [{subject: {namespace: acme-default}}, {subject: {namespace: b}, restoreFrom: {archive: old}}, {subject: {namespace: c}, restoreFrom: {archive: new}}]"));
+        tenant.setStatus(Specs.of(TenantStatus.class, "operations: [{subject: {namespace: acme-default}}]"));
+        List<DatabaseOperation> operations = Stream.of(
+                        "{metadata: {name: reads}, spec: {from: b, source: old}, status: {phase: Preparing}}",
+                        "{metadata: {name: leaves}, spec: {from: old}, status: {phase: Starting}}",
+                        "{metadata: {name: ended}, spec: {from: old}, status: {phase: Succeeded}}",
+                        "{metadata: {name: other}, spec: {from: b}, status: {phase: Preparing}}")
+                .map(yaml -> Specs.of(DatabaseOperation.class, yaml))
+                .toList();
         assertThat(Readers.databaseRemains(archive, List.of(tenant), List.of())).isTrue();
-        assertThat(readers(tenant)).containsExactly("the replacement in b");
+        assertThat(Readers.of(archive, List.of(), clusters, archives, List.of(), operations, NOW))
+                .containsExactly("the DatabaseOperation reads", "the DatabaseOperation leaves");
     }
 
     @Test
     void onceItIsBeingErasedOnlyARestoreThatIsUnderWayCounts() {
         clusters.add(cluster("restoring", "a", "old", "source: origin"));
         TenantArchive going = Archives.withErasure(archive, Specs.of(Erasure.class, "ground: EraseNow"));
-        assertThat(Readers.of(going, List.of(Specs.tenant("")), clusters, archives, List.of(), NOW))
+        assertThat(Readers.of(going, List.of(Specs.tenant("")), clusters, archives, List.of(), List.of(), NOW))
                 .containsExactly("the restore in restoring");
     }
 }

@@ -12,6 +12,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.drill.Scratch;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.rig.Sample;
@@ -206,7 +207,7 @@ class HousekeepingTest {
 
     @Test
     void aDrillCanClearOnlyItsOwnNamespace() {
-        RestoreDrill drill = stored(RestoreDrill.class, "", "");
+        var drill = new Scratch("scratch", stored(RestoreDrill.class, "", ""));
         assertThat(ScratchClearances.namespace(drill, stored(Namespace.class, MetadataKeys.DRILL_UID + ": u", "")))
                 .isPresent();
         assertThat(ScratchClearances.namespace(drill, stored(Namespace.class, MetadataKeys.DRILL_UID + ": other", "")))

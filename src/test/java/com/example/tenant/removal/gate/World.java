@@ -270,7 +270,7 @@ final class World {
             drills.add(Drills.of(
                     drill.name(),
                     "acme",
-                    Drills.URGENT,
+                    Drills.FINAL,
                     Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, null)
                             .withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.PostgresClass;
-import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.naming.EnvironmentId;
@@ -19,13 +18,11 @@ import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,9 +33,7 @@ class RemovalPlanTest {
 
     private final Map<String, Namespace> namespaces = new TreeMap<>();
     private final Set<String> disabled = new HashSet<>();
-    private final Map<String, RemovalPlan.Replacement> replaced = new HashMap<>();
-
-    private final Map<String, RestoreFrom> requests = new HashMap<>();
+    private final Set<String> neverStarted = new HashSet<>();
 
     private static Tenant tenant(String spec) {
         return Json.as(
@@ -67,8 +62,7 @@ class RemovalPlanTest {
                                         .orElse(null),
                                 null,
                                 disabled.contains(entry.getKey()),
-                                replaced.getOrDefault(entry.getKey(), RemovalPlan.Replacement.NONE),
-                                requests.get(entry.getKey())))
+                                neverStarted.contains(entry.getKey())))
                         .toList(),
                 NOW);
     }
@@ -138,15 +132,13 @@ class RemovalPlanTest {
     }
 
     @Test
-    void onlyARewindHasNoGrace() {
-        String spec = "environments: [{name: x}, {name: y}, {name: z}]";
+    void aClusterThatNeverStartedHasNoGrace() {
+        String spec = "environments: [{name: x}, {name: y}]";
         provision(spec);
         disabled.add("a-x");
-        replaced.putAll(Map.of("a-y", RemovalPlan.Replacement.REWIND, "a-z", RemovalPlan.Replacement.OTHER_DATA));
+        neverStarted.add("a-y");
         List<Removal> removals = plan(tenant(spec)).removals();
-        assertThat(removals)
-                .extracting(Removal::startsAt)
-                .containsExactly(NOW.plusSeconds(3600), NOW, NOW.plusSeconds(3600));
+        assertThat(removals).extracting(Removal::startsAt).containsExactly(NOW.plusSeconds(3600), NOW);
         assertThat(removals)
                 .allMatch(removal -> removal.leavingNamespaces().isEmpty()
                         && removal.targets().get(0).extent() == TenantStatus.Extent.DATABASE);
@@ -173,16 +165,14 @@ class RemovalPlanTest {
                 .isEqualTo(NOW);
     }
 
-    /** The Tenant with that spec, and with the record of a rewind of x that is past its point of no return. */
-    private Tenant afterCommittedRewind(String spec) {
+    /** The Tenant with that spec, and with the record of a removal of x's failed restore that is past its point of no return. */
+    private Tenant afterCommit(String spec) {
         String asked = "deletion: {maxBackupAge: 2h}, environments: [{name: x}]";
         provision(asked);
         namespaces.get("a-x").getMetadata().setUid("first");
-        replaced.put("a-x", RemovalPlan.Replacement.REWIND);
-        requests.put("a-x", new RestoreFrom(null, "x", null, "2026-03-01T11:00:00Z", "old", null, null, null, null));
+        neverStarted.add("a-x");
         Operation record = Operations.committed(plan(tenant(asked)).records().get("a-x"), List.of("old"), NOW);
-        replaced.clear();
-        requests.clear();
+        neverStarted.clear();
         Tenant tenant = tenant(spec);
         tenant.setStatus(Operations.withRecords(TenantStatus.NONE, List.of(record)));
         return tenant;
@@ -196,7 +186,7 @@ class RemovalPlanTest {
                 "postgres: {enabled: false}, deletion: {backup: Recent, maxBackupAge: 1s, policy: Retain, gracePeriod: 9h}, environments: [{name: x}]"
             })
     void aFrozenRecordIsAllThatIsRead(String spec) {
-        Tenant tenant = afterCommittedRewind(spec);
+        Tenant tenant = afterCommit(spec);
 
         RemovalPlan plan = plan(tenant);
 
@@ -224,35 +214,10 @@ class RemovalPlanTest {
 
     @Test
     void aRecordDoesNotApplyToALaterNamespaceOfTheSameName() {
-        Tenant tenant = afterCommittedRewind("environments: [{name: x}]");
+        Tenant tenant = afterCommit("environments: [{name: x}]");
         namespaces.get("a-x").getMetadata().setUid("second");
 
         assertThat(plan(tenant).removals()).isEmpty();
         assertThat(plan(terminating(tenant)).removals()).singleElement().matches(removal -> !removal.committed());
-    }
-
-    @Test
-    void theNextDatabaseFollowsTheRecordAndOnlyARequestForTheSameClusterIsAWayOut() {
-        Tenant tenant = afterCommittedRewind("environments: [{name: x}]");
-        Operation record = Operations.afterRemoval(
-                        tenant.getStatus().operations().get(0), NOW)
-                .orElseThrow();
-        tenant.setStatus(TenantStatus.NONE.withOperations(List.of(record)));
-        var leftOver = new RestoreFrom(null, null, true, null, null, null, null, null, null);
-        var deliberate = new RestoreFrom("other", null, null, null, "old", null, null, null, null);
-
-        assertThat(plan(tenant).removals()).isEmpty();
-        assertThat(Operations.recordedRequest(tenant, "a-x")).contains(record.restoreFrom());
-        assertThat(Operations.recordedRequest(tenant, "a-y")).isEmpty();
-        assertThat(Stream.of(null, leftOver, deliberate)
-                        .map(request -> Operations.mayReplaceRecordedRequest(tenant, "a-x", request)))
-                .containsExactly(false, false, true);
-
-        tenant.setStatus(TenantStatus.NONE.withOperations(
-                Operations.afterRemoval(Operations.committed(record, List.of(), NOW), NOW).stream()
-                        .toList()));
-        assertThat(Operations.mayReplaceRecordedRequest(tenant, "a-x", deliberate))
-                .as("the Cluster had gone before the upgrade")
-                .isTrue();
     }
 }

@@ -1,10 +1,10 @@
-package com.example.tenant.maintenance;
+package com.example.tenant.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.cnpg.BackupFacts;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -33,12 +33,12 @@ class FirstBackupTest {
         BackupFacts running = BackupFacts.of(
                 Specs.of(
                         Backup.class,
-                        "{metadata: {name: first, uid: b, %s, annotations: {tenant.example.com/purpose: 'changeover:%s'}}, spec: {cluster: {name: db}, method: plugin}, status: {phase: started}}"
-                                .formatted(meta, BEGAN)),
+                        "{metadata: {name: first, uid: b, %s, annotations: {tenant.example.com/purpose: 'operation:upgrade'}}, spec: {cluster: {name: db}, method: plugin}, status: {phase: started}}"
+                                .formatted(meta)),
                 List.of());
-        Changeover record = Specs.of(
-                Changeover.class,
-                "{target: new, staged: false, step: Proving, since: '%s', plan: {from: a, to: b, backup: final, backupSeconds: %d}}"
+        DatabaseOperation record = Specs.of(
+                DatabaseOperation.class,
+                "{metadata: {uid: upgrade}, status: {phase: Starting, since: '%s', plan: {backup: final, backupSeconds: %d}}}"
                         .formatted(BEGAN, finalSeconds));
         Instant now = Instant.parse(BEGAN).plus(Duration.ofMinutes(minutes));
         var flaws = new BackupFlaws(

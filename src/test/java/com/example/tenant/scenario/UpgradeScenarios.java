@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
@@ -16,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Major upgrades. */
-public interface ChangeoverScenarios extends Scenario {
+public interface UpgradeScenarios extends Scenario {
     /** pg_upgrade refuses it. */
     String OBSTACLE = "create table obstacle (function regproc)";
 
@@ -40,7 +42,9 @@ public interface ChangeoverScenarios extends Scenario {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     default void anUpgradeKeepsEveryAcknowledgedRowAndBothLineagesRestore(int instances) {
-        Sample tenant = sample().withClass("instances: %d", instances).active();
+        Sample tenant = sample().withClass(
+                        "{instances: %d, approve: {writesBeforeBackup: %s}}", instances, instances > 1)
+                .active();
         tenant.sql(CREATE);
         String uid = tenant.clusterUid();
         var writes = new Writes(() -> tenant.connect("default"));
@@ -54,6 +58,9 @@ public interface ChangeoverScenarios extends Scenario {
         }
 
         Integer acknowledged = writes.acknowledged();
+        System.out.println(
+                "An upgrade " + (instances > 1 ? "with" : "without") + " writesBeforeBackup kept clients out for "
+                        + writes.longestGap().toSeconds() + " s");
         assertThat(tenant.active().clusterUid()).isEqualTo(uid);
         assertThat(tenant.sql("select count(*) from rows where n <= " + acknowledged))
                 .containsExactly(acknowledged.toString());
@@ -109,7 +116,7 @@ public interface ChangeoverScenarios extends Scenario {
                         "{postgres: {imageName: null, approve: null}, deletion: {gracePeriod: 1h}, environments: [{name: default, postgres: {restoreFrom: {empty: true, replaces: %s}}}]}",
                         tenant.clusterUid())
                 .apply();
-        Eventually.holds(() -> assertThat(tenant.status().removals()).isNotEmpty());
+        tenant.await("DatabaseReady", "Replacing");
         plugin("cancel", tenant.name).succeeded();
         assertThat(tenant.tenant().getSpec().environments().get(0).postgres())
                 .matches(postgres -> postgres == null || postgres.restoreFrom() == null);
@@ -119,5 +126,35 @@ public interface ChangeoverScenarios extends Scenario {
                 .delete()
                 .awaitGone();
         assertRestores(tenant, 0, 2);
+    }
+
+    @Test
+    default void anUpgradeIsUndoneFromItsArchiveAndGitDoesNotRepeatIt() {
+        Sample tenant = withRow(sample());
+        String asked = Plugin.on(
+                        platform().kubectl(),
+                        tenant.name + "\n",
+                        "upgrade",
+                        tenant.name,
+                        "--image",
+                        platform().laterImage(),
+                        "--timeout",
+                        "15m")
+                .succeeded();
+        assertThat(asked).contains("since the last backup took", "with approve.writesBeforeBackup");
+        tenant.sql("insert into rows values (2)");
+
+        assertThat(plugin("undo", tenant.name, "--yes", "--timeout", "15m").succeeded())
+                .contains("undoes the upgrade", "from the backups");
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
+        assertThat(tenant.cluster().getSpec().getImageName())
+                .isEqualTo(platform().image());
+
+        tenant.with(
+                        "environments: [{name: default, postgres: {imageName: '%s', approve: {major: %d}}}]",
+                        platform().laterImage(), new Image(platform().laterImage(), null).major())
+                .apply();
+        assertThat(tenant.await("DatabaseReady", "ChangeNotApplied")).contains("was undone");
+        assertThat(tenant.operations()).hasSize(2);
     }
 }

@@ -1,0 +1,1 @@
+../../../../crds/databaseoperations.tenant.example.com-v1.yml
