@@ -1037,6 +1037,177 @@ kind: "CustomResourceDefinition"
 metadata:
   annotations:
     helm.sh/resource-policy: "keep"
+  name: "historyqueries.tenant.example.com"
+spec:
+  group: "tenant.example.com"
+  names:
+    kind: "HistoryQuery"
+    plural: "historyqueries"
+    singular: "historyquery"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.since"
+      name: "Since"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.phase"
+      name: "Phase"
+      priority: 0
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      priority: 0
+      type: "date"
+    name: "v1"
+    schema:
+      openAPIV3Schema:
+        description: "Asks which commits its namespace's database has had. Namespaced.\
+          \ A worker answers it from the WAL archive, and deletes it a quarter of\
+          \ an hour later."
+        properties:
+          spec:
+            description: "Which commits to list. Immutable."
+            properties:
+              archive:
+                description: "Only this one of the database's archives."
+                maxLength: 253
+                pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                type: "string"
+              since:
+                description: "The earliest commit time."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              table:
+                description: "Only commits that changed this table, written as table,\
+                  \ schema.table or database.schema.table."
+                maxLength: 253
+                type: "string"
+              transaction:
+                description: "Only the newest commit of the transaction with this\
+                  \ ID."
+                format: "int64"
+                maximum: 4.294967295E9
+                minimum: 3.0
+                type: "integer"
+              until:
+                description: "The latest commit time. By default, now."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+            type: "object"
+            x-kubernetes-validations:
+            - message: "a query's spec is immutable: create another"
+              rule: "self == oldSelf"
+            - message: "write either since or transaction"
+              rule: "has(self.since) != has(self.transaction)"
+          status:
+            description: "The commits."
+            properties:
+              at:
+                description: "When it entered that phase."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              commits:
+                description: "Oldest first. Of too many, those with drops and truncations,\
+                  \ and then those with the most rows."
+                items:
+                  properties:
+                    archive:
+                      description: "The archive that has it."
+                      maxLength: 253
+                      type: "string"
+                    changes:
+                      description: "The tables that it changed most."
+                      items:
+                        properties:
+                          deleted:
+                            description: "The number of rows deleted."
+                            format: "int64"
+                            type: "integer"
+                          inserted:
+                            description: "The number of rows inserted."
+                            format: "int64"
+                            type: "integer"
+                          mark:
+                            description: "Truncated or Dropped."
+                            enum:
+                            - "Dropped"
+                            - "Truncated"
+                            type: "string"
+                          table:
+                            description: "The table, as database.schema.table, as\
+                              \ far as those are known."
+                            maxLength: 253
+                            type: "string"
+                          updated:
+                            description: "The number of rows updated."
+                            format: "int64"
+                            type: "integer"
+                        required:
+                        - "deleted"
+                        - "inserted"
+                        - "table"
+                        - "updated"
+                        type: "object"
+                      maxItems: 16
+                      type: "array"
+                    time:
+                      description: "When it committed."
+                      maxLength: 253
+                      type: "string"
+                    transaction:
+                      description: "Its transaction's ID."
+                      format: "int64"
+                      type: "integer"
+                  required:
+                  - "archive"
+                  - "changes"
+                  - "time"
+                  - "transaction"
+                  type: "object"
+                maxItems: 200
+                type: "array"
+              notes:
+                description: "Why it failed, or what the answer lacks."
+                items:
+                  maxLength: 4096
+                  type: "string"
+                maxItems: 64
+                type: "array"
+              phase:
+                description: "Reading, and then Answered or Failed."
+                enum:
+                - "Answered"
+                - "Failed"
+                - "Reading"
+                type: "string"
+            required:
+            - "at"
+            - "phase"
+            type: "object"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "write a spec with since or transaction"
+          rule: "has(self.spec)"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    helm.sh/resource-policy: "keep"
   name: "postgresclasses.tenant.example.com"
 spec:
   group: "tenant.example.com"
@@ -14491,6 +14662,9 @@ rules:
     resources: [tenants/status, restoredrills/status, postgresclasses/status, databasecopies/status]
     verbs: [update]
   - apiGroups: [tenant.example.com]
+    resources: [historyqueries/status]
+    verbs: [patch]
+  - apiGroups: [tenant.example.com]
     resources: [postgresclasses]
     verbs: [get, list, watch]
   - apiGroups: [tenant.example.com]
@@ -14500,7 +14674,7 @@ rules:
     resources: [restoredrills, tenantdatabases]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [tenant.example.com]
-    resources: [databasecopies]
+    resources: [databasecopies, historyqueries]
     verbs: [list, watch, delete]
 
   # What it makes for a tenant.
@@ -14622,6 +14796,9 @@ rules:
   - apiGroups: [tenant.example.com]
     resources: [databasecopies]
     verbs: [create, update, patch, delete, deletecollection]
+  - apiGroups: [tenant.example.com]
+    resources: [historyqueries]
+    verbs: [get, list, watch, create, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

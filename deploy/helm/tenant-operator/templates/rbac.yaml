@@ -23,6 +23,9 @@ rules:
     resources: [tenants/status, restoredrills/status, postgresclasses/status, databasecopies/status]
     verbs: [update]
   - apiGroups: [tenant.example.com]
+    resources: [historyqueries/status]
+    verbs: [patch]
+  - apiGroups: [tenant.example.com]
     resources: [postgresclasses]
     verbs: [get, list, watch]
   - apiGroups: [tenant.example.com]
@@ -32,7 +35,7 @@ rules:
     resources: [restoredrills, tenantdatabases]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [tenant.example.com]
-    resources: [databasecopies]
+    resources: [databasecopies, historyqueries]
     verbs: [list, watch, delete]
 
   # What it makes for a tenant.

@@ -28,3 +28,6 @@ rules:
   - apiGroups: [tenant.example.com]
     resources: [databasecopies]
     verbs: [create, update, patch, delete, deletecollection]
+  - apiGroups: [tenant.example.com]
+    resources: [historyqueries]
+    verbs: [get, list, watch, create, delete]

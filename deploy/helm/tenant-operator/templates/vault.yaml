@@ -11,7 +11,8 @@
   "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=40 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms32m -XX:ReservedCodeCacheSize=48m -Xss512k"
   "MALLOC_ARENA_MAX" "2"
 -}}
-# It names no replicas: the operator runs vault.workers of them while an archive has a vault or moves, and else none.
+# It names no replicas: the operator runs vault.workers of them while an archive has a vault or moves, or there is a
+# HistoryQuery, and else none.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

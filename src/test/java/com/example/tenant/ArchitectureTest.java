@@ -70,6 +70,7 @@ class ArchitectureTest {
             "operation",
             "maintenance",
             "selfservice",
+            "history",
             "removal.execute",
             "removal.release",
             "removal.erasure",

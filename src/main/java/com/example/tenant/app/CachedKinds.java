@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.HistoryQuery;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
@@ -70,6 +71,7 @@ public final class CachedKinds {
     public static final List<CachedKind<?>> REQUIRED = List.of(
             new CachedKind<>(Tenant.class, ALL, "spec", "status"),
             new CachedKind<>(PostgresClass.class, ALL, "spec", "status"),
+            new CachedKind<>(HistoryQuery.class, ALL),
             new CachedKind<>(TenantDatabase.class, ALL, "status"),
             new CachedKind<>(DatabaseCopy.class, ALL, "spec", "status")
                     .summarizedBy(copy -> copy.getMetadata().getNamespace()),

@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.HistoryQuery;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
@@ -66,6 +67,9 @@ record ChangeRouter(
 
     void route(Caches.Change change) {
         HasMetadata object = change.object();
+        if (object instanceof HistoryQuery) {
+            return;
+        }
         if (object instanceof DatabaseCopy
                 || (Component.COPY.has(object) && object.getMetadata().getNamespace() != null)) {
             copyChanged(change);

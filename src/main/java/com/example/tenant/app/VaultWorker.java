@@ -1,8 +1,10 @@
 package com.example.tenant.app;
 
 import com.example.tenant.api.CopyStatus;
+import com.example.tenant.api.HistoryQuery;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Locations;
+import com.example.tenant.history.HistoryQueries;
 import com.example.tenant.k8s.CachedKind;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Clients;
@@ -41,7 +43,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A worker pod, wired together: it copies its share of the archives, and serves restores from any. The ready workers share
+ * A worker pod, wired together: it copies its share of the archives, serves restores from any, and answers history queries. The ready workers share
  * the archives by their names. Two that copy the same file for a moment do no harm. It owns the client that it is given.
  */
 public final class VaultWorker implements AutoCloseable {
@@ -57,6 +59,7 @@ public final class VaultWorker implements AutoCloseable {
     private final Caches caches;
     private final Kube kube;
     private final Copier copier;
+    private final HistoryQueries queries;
     private final Probes probes;
     private final Endpoints endpoints;
     private final HttpServer gateway;
@@ -83,6 +86,7 @@ public final class VaultWorker implements AutoCloseable {
                 CachedKinds.ownSecrets(namespace),
                 List.of(
                         new CachedKind<>(TenantArchive.class, CachedKind.Selection.ALL, "spec", "status"),
+                        new CachedKind<>(HistoryQuery.class, CachedKind.Selection.ALL, "spec", "status: phase, at"),
                         new CachedKind<>(Pod.class, pods, "status.conditions: type, status")),
                 List.of(),
                 change -> {
@@ -105,6 +109,7 @@ public final class VaultWorker implements AutoCloseable {
                         TURN),
                 clock,
                 this::report);
+        queries = new HistoryQueries(kube, buckets, secrets);
         probes = new Probes(caches::deadWatches);
         endpoints = new Endpoints(
                 new InetSocketAddress(installation.httpHost(), installation.httpPort()),
@@ -143,6 +148,7 @@ public final class VaultWorker implements AutoCloseable {
                 copier.assign(archive, Copier.isShareOf(name, workers, archive) ? tasksOf(archive) : List.of());
             }
             copier.startDueTurns();
+            queries.advance(namespace -> Copier.isShareOf(name, workers, namespace));
         } catch (RuntimeException e) {
             LOG.error("Unexpected failure", e);
         }
@@ -191,6 +197,7 @@ public final class VaultWorker implements AutoCloseable {
     public void close() {
         ticks.shutdownNow();
         copier.close();
+        queries.close();
         gateway.stop(0);
         gatewayThreads.shutdownNow();
         caches.close();

@@ -102,7 +102,12 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
 
     public static boolean clusterExists(View view, ArchiveSpec spec) {
         Cluster cluster = view.get(Cluster.class, spec.namespace(), spec.clusterName());
-        return cluster != null && cluster.getMetadata().getUid().equals(spec.clusterUID());
+        return cluster != null && isOf(spec, cluster);
+    }
+
+    /** Whether it is the Cluster's archive, or an earlier one of the same Cluster. */
+    public static boolean isOf(ArchiveSpec spec, Cluster cluster) {
+        return cluster.getMetadata().getUid().equals(spec.clusterUID());
     }
 
     private HasMetadata tenantOrArchive(TenantArchive archive) {

@@ -9,6 +9,7 @@ import com.example.tenant.cli.backup.BackupCommand;
 import com.example.tenant.cli.backup.CopyCommand;
 import com.example.tenant.cli.backup.DrillCommand;
 import com.example.tenant.cli.backup.DumpCommand;
+import com.example.tenant.cli.backup.HistoryCommand;
 import com.example.tenant.cli.backup.RestoreCommand;
 import com.example.tenant.cli.backup.UndoCommand;
 import com.example.tenant.cli.change.AdoptCommand;
@@ -47,6 +48,7 @@ public final class TenantCommand extends GlobalOptions {
             CheckDeleteCommand.class,
             BackupCommand.class,
             CopyCommand.class,
+            HistoryCommand.class,
             DrillCommand.class,
             DeleteCommand.class,
             CancelCommand.class,

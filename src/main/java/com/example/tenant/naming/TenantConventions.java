@@ -1,6 +1,7 @@
 package com.example.tenant.naming;
 
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.HistoryQuery;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -63,7 +64,8 @@ public enum TenantConventions implements Conventions {
             Pod.class,
             RestoreDrill.class,
             TenantDatabase.class,
-            DatabaseCopy.class);
+            DatabaseCopy.class,
+            HistoryQuery.class);
 
     private static final Set<Class<?>> CAN_DROP =
             Set.of(Database.class, DatabaseRole.class, Publication.class, Subscription.class);

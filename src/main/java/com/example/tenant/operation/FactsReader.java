@@ -36,7 +36,7 @@ record FactsReader(Kube kube, Installation.GateTimeouts timeouts) {
                 && (phase == DatabaseOperation.Phase.FINISHING
                         || (phase == DatabaseOperation.Phase.STARTING
                                 && !objects.spec().type().switchesVolumes()));
-        boolean minds = phase == DatabaseOperation.Phase.STOPPING || phase == DatabaseOperation.Phase.ROLLING_BACK;
+
         return OperationFactsBuilder.builder()
                 .leaving(leaving)
                 .waived(leaving && waived)
@@ -47,13 +47,13 @@ record FactsReader(Kube kube, Installation.GateTimeouts timeouts) {
                 .oldArchiveSealed(
                         objects.previous() != null && objects.previous().seal() != null)
                 .newArchivePending(next != null && next.getSpec().clusterUID() == null && next.seal() == null)
-                .scratchExists(objects.ofCopy()
-                        .flatMap(copy -> kube.caches().find(Namespace.class, copy.namespace()))
-                        .flatMap(cached -> kube.live()
-                                .find(Namespace.class, cached.getMetadata().getName()))
-                        .filter(namespace -> !namespace.isMarkedForDeletion())
-                        .isPresent())
-                .copyRuns(minds
+                .scratch(objects.ofCopy()
+                        .flatMap(copy -> kube.live().find(Namespace.class, copy.namespace()))
+                        .map(namespace -> namespace.isMarkedForDeletion()
+                                ? OperationFacts.ScratchState.TERMINATING
+                                : OperationFacts.ScratchState.PRESENT)
+                        .orElse(OperationFacts.ScratchState.GONE))
+                .copyRuns(phase == DatabaseOperation.Phase.STOPPING
                         && objects.ofCopy()
                                 .filter(copy -> OperationObjects.serverPods(copy).stream()
                                         .anyMatch(pod -> !hasEnded(pod)))

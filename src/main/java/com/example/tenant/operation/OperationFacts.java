@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param strayClaims whether the Cluster has claims without a volume, or claims that are being deleted
  * @param oldArchiveSealed whether the archive from before is sealed
  * @param newArchivePending whether the next archive exists, and is neither the Cluster's nor sealed
- * @param scratchExists whether the scratch namespace is there and has not been told to go
  * @param copyRuns whether the prepared copy still has a server
  */
 @RecordBuilder
@@ -29,7 +28,7 @@ record OperationFacts(
         boolean strayClaims,
         boolean oldArchiveSealed,
         boolean newArchivePending,
-        boolean scratchExists,
+        ScratchState scratch,
         boolean copyRuns,
         BackupState firstBackup) {
 
@@ -69,6 +68,12 @@ record OperationFacts(
         boolean still() {
             return paused() && !hasPods;
         }
+    }
+
+    enum ScratchState {
+        PRESENT,
+        TERMINATING,
+        GONE
     }
 
     enum Pooler {

@@ -244,7 +244,7 @@ record OperationGate(
                 .flatMap(this::settleIn)
                 .or(() -> when(staying && facts.firstBackup() == BackupState.DUE, TAKE_BACKUP))
                 .or(() -> when(spec.type().switchesVolumes() && state.end() == null, READ_RETAINED_END))
-                .or(() -> when(facts.scratchExists(), DELETE_SCRATCH))
+                .or(this::deleteScratch)
                 .or(() -> when(staying && spec.type() == DatabaseOperation.Type.UPGRADE && !state.analyzed(), ANALYZE))
                 .orElseGet(() -> staying && facts.firstBackup() == BackupState.AWAITED
                         ? await(TAKE_BACKUP.text())
@@ -294,19 +294,19 @@ record OperationGate(
     }
 
     private Decision cleanUp() {
-        if (facts.scratchExists()) {
-            return act(DELETE_SCRATCH);
-        }
-        if (facts.copyRuns() && !isOverdue(timeout)) {
-            // It could still write to the folder that is about to be erased.
-            return await(DELETE_SCRATCH.text());
-        }
-        if (facts.newArchivePending()) {
-            return act(SEAL_UNUSED);
-        }
-        return state.failure() == null
-                ? enter(Phase.CANCELLED, "was called off")
-                : enter(Phase.FAILED, "failed: " + state.failure());
+        return deleteScratch()
+                .or(() -> when(facts.newArchivePending(), SEAL_UNUSED))
+                .orElseGet(() -> state.failure() == null
+                        ? enter(Phase.CANCELLED, "was called off")
+                        : enter(Phase.FAILED, "failed: " + state.failure()));
+    }
+
+    /** Until it has gone, its claims hold retained volumes, and its copy can write to the next archive. */
+    private Optional<Decision> deleteScratch() {
+        return when(
+                facts.scratch() == OperationFacts.ScratchState.PRESENT
+                        || (facts.scratch() == OperationFacts.ScratchState.TERMINATING && !isOverdue(timeout)),
+                DELETE_SCRATCH);
     }
 
     /** Whether an action that cannot succeed ends the operation. In a later phase it is tried again. */

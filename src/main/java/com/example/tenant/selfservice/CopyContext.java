@@ -23,6 +23,7 @@ import com.example.tenant.settings.SelfServiceSettings;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -31,6 +32,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -98,7 +100,7 @@ record CopyContext(
     }
 
     /** Empty while the original is missing, being removed or switched, or copies have no NetworkPolicy. */
-    Optional<CopySource> source() {
+    Optional<CopySource> source(@Nullable String targetTime) {
         Cluster original = original();
         if (original == null
                 || DatabaseOperations.lockClusterIn(
@@ -113,12 +115,21 @@ record CopyContext(
                 .filter(archive -> facts.gate().shutOut() == null
                         && archive.seal() == null
                         && archive.getSpec().mayHaveData())
-                .map(archive -> new CopySource(
-                        requireNonNull(settings),
-                        facts,
-                        archive,
-                        Lineage.current(archives, facts),
-                        InventoryReader.read(kube.caches(), namespace)));
+                .map(current -> {
+                    List<TenantArchive> readable = TenantDatabases.readable(current, archives);
+                    Instant time = requireNonNullElse(Times.instant(targetTime), Instant.MAX);
+                    TenantArchive archive = readable.stream()
+                            .reduce((older, newer) ->
+                                    Lineage.of(newer, archives).from().isAfter(time) ? older : newer)
+                            .orElseThrow();
+                    return new CopySource(
+                            requireNonNull(settings),
+                            facts,
+                            archive,
+                            readable,
+                            Lineage.of(archive, archives),
+                            InventoryReader.read(kube.caches(), namespace));
+                });
     }
 
     /** Reads live objects, since the caches lack quota usage, running pods and claim sizes. */

@@ -110,7 +110,9 @@ record CopyObjects(DatabaseCopy request) {
         ArchiveSpec archive = source.spec();
         ArchiveSpec.Held first = archive.databases().get(0);
         ImmutableSettings immutable = RestoreBootstrap.asArchived(source, first);
-        Map<String, String> parameters = new TreeMap<>(original.parameters());
+        // An earlier major version may not know the parameters of this one.
+        Map<String, String> parameters =
+                new TreeMap<>(original.image().isLaterThan(immutable.image()) ? Map.of() : original.parameters());
         parameters.keySet().removeAll(FixedParameters.refusedIn(original.parameters()));
         parameters.put(Cnpg.LOGICAL_WORKERS, "0");
         parameters.putAll(Clusters.NO_SCHEDULED_JOBS);

@@ -20,12 +20,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Decides whether a copy can be restored from the original's backups yet.
+ * Decides whether a copy can be restored from the original's backups yet. {@code archive} is the one of the {@code readable} that has its time.
  */
 record CopySource(
         DatabaseSettings settings,
         ClusterFacts original,
         TenantArchive archive,
+        List<TenantArchive> readable,
         Lineage lineage,
         NamespaceInventory inventory) {
 
@@ -92,6 +93,6 @@ record CopySource(
     }
 
     private Optional<List<TenantDatabase.Range>> ranges() {
-        return TenantDatabases.restorable(archive, Optionals.isTrue(original.archiving()));
+        return TenantDatabases.restorable(readable, Optionals.isTrue(original.archiving()));
     }
 }

@@ -47,7 +47,7 @@ public record CopySteps(Kube kube, Passwords passwords, ClusterRestore restore) 
 
     /** {@code others} are the Clusters of the namespace's other copies. */
     CopyState start(CopyContext home, CopyObjects copy, List<String> others, Instant now) {
-        CopySource source = home.source().orElse(null);
+        CopySource source = home.source(copy.targetTime()).orElse(null);
         if (source == null) {
             return new CopyState(Reason.WAITING, "the database is being set up, changed or removed");
         }

@@ -59,7 +59,15 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
         TenantArchive archive =
                 info == null || info.archive() == null ? null : kube.caches().get(TenantArchive.class, info.archive());
         Instant maintenance = settings == null ? null : nextMaintenance(context, settings);
-        return TenantDatabases.desired(environment, settings, context.report().findings(), info, archive, maintenance);
+        return TenantDatabases.desired(
+                environment,
+                settings,
+                context.report().findings(),
+                info,
+                archive == null
+                        ? List.of()
+                        : TenantDatabases.readable(archive, kube.caches().of(TenantArchive.class, context.name())),
+                maintenance);
     }
 
     private static @Nullable Instant nextMaintenance(ReconcileContext context, DatabaseSettings settings) {

@@ -7,9 +7,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the records of one WAL segment, checking each page's address and each record's checksum as replay does. */
+/** Reads the records of consecutive WAL segments, checking each page's address and each record's checksum as replay does. */
 final class WalRecords {
     private static final int PAGE_HEADER = 24;
     static final int FIRST_PAGE_HEADER = 40;
@@ -26,23 +29,47 @@ final class WalRecords {
     private static final int XLOG_MANAGER = 0;
     private static final int XLOG_SWITCH = 0x40;
 
-    private final DataInputStream in;
-    private final long segmentStart;
-    private final long segmentEnd;
+    /** Longer records are checked, but not passed on. */
+    private static final int MAX_BODY = 8 << 20;
+
+    /** Opens the segment that begins at a position. */
+    @FunctionalInterface
+    interface Segments {
+        /** Null where the WAL ends. */
+        @Nullable
+        InputStream at(long start) throws IOException;
+    }
+
+    private final Segments segments;
+    private final int segmentSize;
+    private DataInputStream in = new DataInputStream(InputStream.nullInputStream());
+    private long segmentEnd;
     private ByteBuffer page = ByteBuffer.allocate(0);
     private long pageStart;
 
-    WalRecords(InputStream segment, long start, int size) {
-        this.in = new DataInputStream(segment);
-        this.segmentStart = start;
-        this.segmentEnd = start + size;
+    WalRecords(Segments segments, long start, int size) {
+        this.segments = segments;
+        this.segmentSize = size;
+        this.segmentEnd = start;
     }
 
-    /** The start of the last record that lies wholly in the segment. Throws an {@link IOException} on damage. */
+    /** For one segment. */
+    WalRecords(InputStream segment, long start, int size) {
+        this(position -> position == start ? segment : null, start, size);
+    }
+
+    /** The start of the last complete record. Throws an {@link IOException} on damage. */
     OptionalLong last() throws IOException {
-        readFirstPage();
-        take(continued(), bytes -> {});
+        return read(manager -> false, record -> true);
+    }
+
+    /** Passes on the records of the wanted resource managers, until {@code each} returns false. Returns the start of the last record. */
+    OptionalLong read(IntPredicate wanted, Predicate<WalRecord> each) throws IOException {
         OptionalLong last = OptionalLong.empty();
+        if (!readNextSegment()) {
+            return last;
+        }
+        take(continued(), bytes -> {});
         while (atNextRecord()) {
             long start = pageStart + page.position();
             int length = page.getInt(page.position());
@@ -50,22 +77,32 @@ final class WalRecords {
                 throw damaged("no record begins", start);
             }
             ByteBuffer header = ByteBuffer.allocate(RECORD_HEADER).order(page.order());
-            var checksum = new CRC32C();
             if (!take(RECORD_HEADER, header::put)) {
                 continue;
             }
             if (last.isPresent() && header.getLong(8) != last.getAsLong()) {
                 throw damaged("the record does not follow the one before it", start);
             }
-            if (!take(length - RECORD_HEADER, checksum::update)) {
+            int manager = Byte.toUnsignedInt(header.get(17));
+            int info = header.get(16) & 0xF0;
+            ByteBuffer body = wanted.test(manager) && length <= MAX_BODY
+                    ? ByteBuffer.allocate(length - RECORD_HEADER).order(page.order())
+                    : null;
+            var checksum = new CRC32C();
+            if (!take(length - RECORD_HEADER, body == null ? checksum::update : body::put)) {
                 continue;
+            }
+            if (body != null) {
+                checksum.update(body.array());
             }
             checksum.update(header.array(), 0, CHECKSUM_AT);
             if ((int) checksum.getValue() != header.getInt(CHECKSUM_AT)) {
                 throw damaged("a record has the wrong checksum", start);
             }
             last = OptionalLong.of(start);
-            if (header.get(17) == XLOG_MANAGER && (header.get(16) & 0xF0) == XLOG_SWITCH) {
+            boolean goesOn = body == null
+                    || each.test(new WalRecord(Integer.toUnsignedLong(header.getInt(4)), manager, info, body.flip()));
+            if (!goesOn || (manager == XLOG_MANAGER && info == XLOG_SWITCH && !readNextSegment())) {
                 break;
             }
         }
@@ -77,7 +114,7 @@ final class WalRecords {
         return page.hasRemaining() || readNextPage();
     }
 
-    /** Passes on the next bytes of a record. False if it continues in the next segment, or a crash cut it off. */
+    /** Passes on the next bytes of a record. False if the WAL ends first, or a crash cut it off. */
     private boolean take(int count, Consumer<ByteBuffer> each) throws IOException {
         for (int left = count; left > 0; ) {
             if (!page.hasRemaining()) {
@@ -96,11 +133,18 @@ final class WalRecords {
         return true;
     }
 
-    private void readFirstPage() throws IOException {
+    private boolean readNextSegment() throws IOException {
+        long segmentStart = segmentEnd;
+        InputStream next = segments.at(segmentStart);
+        if (next == null) {
+            return false;
+        }
+        in = new DataInputStream(next);
+        segmentEnd += segmentSize;
         ByteBuffer header = ByteBuffer.allocate(FIRST_PAGE_HEADER).order(ByteOrder.LITTLE_ENDIAN);
         in.readFully(header.array());
         // WAL has the byte order of the server that wrote it.
-        if (header.getInt(32) != segmentEnd - segmentStart) {
+        if (header.getInt(32) != segmentSize) {
             header.order(ByteOrder.BIG_ENDIAN);
         }
         int pageSize = header.getInt(36);
@@ -113,12 +157,13 @@ final class WalRecords {
         pageStart = segmentStart;
         page = ByteBuffer.allocate(pageSize).order(header.order()).put(header);
         in.readFully(page.array(), FIRST_PAGE_HEADER, pageSize - FIRST_PAGE_HEADER);
+        return true;
     }
 
-    /** False at the end of the segment. */
+    /** False at the end of the WAL. */
     private boolean readNextPage() throws IOException {
         if (pageStart + page.capacity() == segmentEnd) {
-            return false;
+            return readNextSegment();
         }
         pageStart += page.capacity();
         in.readFully(page.array());

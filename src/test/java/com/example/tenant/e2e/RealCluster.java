@@ -146,7 +146,7 @@ final class RealCluster implements Platform, AutoCloseable {
                 operator == null || System.getenv("E2E_HOST_ADDRESS") != null,
                 "pods must reach the suite's own worker");
         second = second != null ? second : s3Server(Bucket.SECOND_KEY);
-        Stream.ofNullable(operator).forEach(InProcessOperator::worker);
+        startWorker();
         return second.bucket(name);
     }
 
@@ -314,5 +314,10 @@ final class RealCluster implements Platform, AutoCloseable {
         twin.setMetadata(new ObjectMetaBuilder().withName("tenant-e2e-other").build());
         created(admin.resource(twin).serverSideApply());
         return twin.getMetadata().getName();
+    }
+
+    @Override
+    public void startWorker() {
+        Stream.ofNullable(operator).forEach(InProcessOperator::worker);
     }
 }

@@ -38,6 +38,7 @@ class SwitchTimings {
     }
 
     private Sample database(String shape) {
+        cluster.startWorker();
         Sample tenant = Sample.on(cluster);
         tenant.storingIn(cluster.bucket(tenant.name))
                 .withClass("storage: {size: 5Gi}")

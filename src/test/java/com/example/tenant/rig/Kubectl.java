@@ -69,6 +69,7 @@ public record Kubectl(Path kubeconfig) {
                 "crd/postgresclasses.tenant.example.com",
                 "crd/tenantarchives.tenant.example.com",
                 "crd/restoredrills.tenant.example.com",
+                "crd/historyqueries.tenant.example.com",
                 "crd/databaseoperations.tenant.example.com",
                 "crd/tenantdatabases.tenant.example.com",
                 "crd/databasecopies.tenant.example.com");

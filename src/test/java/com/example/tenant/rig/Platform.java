@@ -82,4 +82,7 @@ public interface Platform {
 
     /** The name of a storage class that is not the default. */
     String otherStorageClass();
+
+    /** Workers run from then on. */
+    void startWorker();
 }

@@ -206,7 +206,7 @@ public final class Rig implements Platform, AutoCloseable {
 
     @Override
     public Bucket secondBucket(String name) {
-        operator.worker();
+        startWorker();
         return storage.secondBucket(name);
     }
 
@@ -263,5 +263,10 @@ public final class Rig implements Platform, AutoCloseable {
     @Override
     public String otherStorageClass() {
         return "other";
+    }
+
+    @Override
+    public void startWorker() {
+        operator.worker();
     }
 }

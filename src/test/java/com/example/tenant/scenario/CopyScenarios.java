@@ -2,6 +2,7 @@ package com.example.tenant.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.cli.Plugin;
@@ -9,6 +10,8 @@ import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Writes;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import java.io.IOException;
@@ -98,5 +101,44 @@ public interface CopyScenarios extends Scenario {
         Plugin refused = Plugin.on(lead, "", "copy", "-n", namespace);
         assertThat(refused.status()).isEqualTo(1);
         assertThat(refused.out()).contains("NotAllowed", "postgres.selfService.copies");
+    }
+
+    @Test
+    default void aTenantsOwnAdminFindsADropAndCopiesWhatARewindLeftBehind(@TempDir Path folder) {
+        Sample tenant = withRow(
+                sample().with(
+                                "{access: [{kind: ServiceAccount, name: lead, role: admin}], postgres: {selfService: {copies: 1}}}"));
+        platform().startWorker();
+        String beforeAll = now(tenant);
+        tenant.sql("insert into rows values (2)");
+        tenant.sql("drop table rows");
+        tenant.with(SwitchScenarios.RESTORE, beforeAll, tenant.clusterUid())
+                .apply()
+                .awaitOperation(0, DatabaseOperation.Phase.SUCCEEDED);
+        platform().kubectl().run("create", "serviceaccount", "lead", "-n", tenant.namespace());
+        Kubectl admin = platform().kubectl().as(tenant.namespace(), "lead", folder.resolve("kubeconfig"));
+
+        JsonNode commits = Json.read(
+                Plugin.on(admin, "", "history", "-n", tenant.namespace(), "-o", "json")
+                        .succeeded(),
+                JsonNode.class);
+        JsonNode drop = commits.get(commits.size() - 1);
+        assertThat(drop.at("/changes/0").toString()).contains("app.public.rows", "Dropped");
+        assertThat(drop.path("archive").asText()).isEqualTo(tenant.archiveName(0));
+        Plugin.on(
+                        admin,
+                        "",
+                        "copy",
+                        "old",
+                        "-n",
+                        tenant.namespace(),
+                        "--before-transaction",
+                        drop.path("transaction").asText(),
+                        "--time",
+                        drop.path("time").asText())
+                .succeeded();
+
+        assertThat(tenant.sqlInCopy("old", ROWS)).containsExactly("1", "2");
+        assertThat(tenant.sql(ROWS)).containsExactly("1");
     }
 }

@@ -86,7 +86,11 @@ public interface SwitchScenarios extends Scenario {
                     .get(0);
             writes.awaitMore();
         }
-        // HISTORY
+        platform().startWorker();
+        assertThat(plugin("history", tenant.name, "--since", "10m", "--table", "prices")
+                        .succeeded())
+                .containsPattern(" " + mistake + " +app.public.prices +- +50 +-")
+                .doesNotContain("rows");
         String asked = Plugin.on(
                         platform().kubectl(),
                         tenant.name + "\n",

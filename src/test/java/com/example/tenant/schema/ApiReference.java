@@ -26,7 +26,8 @@ final class ApiReference {
                 "restoredrills",
                 "databaseoperations",
                 "tenantdatabases",
-                "databasecopies")) {
+                "databasecopies",
+                "historyqueries")) {
             JsonNode crd = Sample.yaml(
                     Unchecked.get(() -> Files.readString(crds.resolve(plural + ".tenant.example.com-v1.yml"))));
             JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.FixedParameters;
+import com.example.tenant.api.HistoryQuery;
 import com.example.tenant.api.KeyedBy;
 import com.example.tenant.api.OneOf;
 import com.example.tenant.api.PostgresClass;
@@ -57,6 +58,8 @@ public final class CrdWriter {
             TenantDatabase.class,
             "DatabaseCopy",
             DatabaseCopy.class,
+            "HistoryQuery",
+            HistoryQuery.class,
             "DatabaseOperation",
             DatabaseOperation.class);
     private static final String QUANTITY = "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";

@@ -72,9 +72,12 @@ final class Jobs {
                 job.getMetadata().getName(),
                 Map.of("job-name", job.getMetadata().getName()));
         pod.getMetadata().setOwnerReferences(List.of(Life.ownedBy(job)));
+        life.cnpg.kubelet.log(life.namespace, pod.getMetadata().getName(), "postgres", result.output());
         life.cnpg.patchStatus(
                 life.cnpg.client.resource(pod).create(),
-                Life.endedWith(passed ? "Succeeded" : "Failed", result.output()));
+                Life.endedWith(
+                        passed ? "Succeeded" : "Failed",
+                        result.output().substring(0, Math.min(result.output().length(), 4096))));
         end(life.cnpg, job, passed);
     }
 

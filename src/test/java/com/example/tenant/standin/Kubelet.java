@@ -77,8 +77,12 @@ final class Kubelet implements AutoCloseable {
     }
 
     void log(String namespace, String pod, String container, Map<String, ?> entry) {
+        log(namespace, pod, container, Json.write(entry) + "\n");
+    }
+
+    void log(String namespace, String pod, String container, String text) {
         logs.computeIfAbsent("/containerLogs/" + namespace + "/" + pod + "/" + container, key -> new StringBuffer())
-                .append(Json.write(entry) + "\n");
+                .append(text);
     }
 
     @Override

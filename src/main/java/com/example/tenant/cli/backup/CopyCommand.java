@@ -72,8 +72,12 @@ public final class CopyCommand extends ClusterCommand {
                 .withName(name)
                 .withGenerateName(name == null ? database.name() + "-" : null)
                 .build());
-        request.setSpec(
-                new DatabaseCopy.Spec(moment.value(), ttl == null ? null : Times.text(ttl), transaction.value()));
+        Long id = transaction.value();
+        String time = id == null || moment.value() != null
+                ? moment.value()
+                : Histories.commitOf(id, cluster, terminal, waiting, namespace, null)
+                        .time();
+        request.setSpec(new DatabaseCopy.Spec(time, ttl == null ? null : Times.text(ttl), transaction.value()));
         Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
 
         DatabaseCopy copy = cluster.client().resource(request).create();

@@ -1,5 +1,6 @@
 package com.example.tenant.cli.backup;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RestoreFromBuilder;
@@ -7,6 +8,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
+import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.TenantEdits;
@@ -76,7 +78,9 @@ public final class RestoreCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        time = moment.value();
+        time = moment.value() != null
+                ? moment.value()
+                : commitTime(cluster, terminal).orElse(null);
         List<TenantArchive> records =
                 rewinds() ? List.of() : ArchiveSelection.withoutDatabases(cluster, name, environment);
         if (!records.isEmpty()) {
@@ -186,6 +190,23 @@ public final class RestoreCommand extends ClusterCommand {
         return waiting.followIfWanted(
                 terminal,
                 new RestoreProgress(cluster, written, List.of(), List.of(), putBackBefore)::pollWithoutDatabase);
+    }
+
+    /** Only a database that still exists has a history to ask. Otherwise the restore begins with the oldest base backup. */
+    private Optional<String> commitTime(LiveView cluster, Terminal terminal) {
+        Long id = transaction.value();
+        if (id == null || fromVault) {
+            return Optional.empty();
+        }
+        List<TenantArchive> newest = ArchiveSelection.of(cluster, name, environment, archive, null);
+        if (newest.size() > 1) {
+            throw new Problem(name + " has several databases; name one with --environment");
+        }
+        ArchiveSpec spec = newest.get(0).getSpec();
+        return spec.inspects() && ArchiveUpkeep.clusterExists(cluster, spec)
+                ? Optional.of(Histories.commitOf(id, cluster, terminal, waiting, spec.namespace(), archive)
+                        .time())
+                : Optional.empty();
     }
 
     private Location.@Nullable Choice location() {

@@ -1,0 +1,1 @@
+../../../../crds/historyqueries.tenant.example.com-v1.yml
