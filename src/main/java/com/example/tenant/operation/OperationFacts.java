@@ -30,7 +30,8 @@ record OperationFacts(
         boolean newArchivePending,
         ScratchState scratch,
         boolean copyRuns,
-        BackupState firstBackup) {
+        BackupState firstBackup)
+        implements OperationFactsBuilder.With {
 
     /**
      * The Cluster and its pods.
