@@ -106,7 +106,7 @@ final class PgClassRows {
 
     /** The columns up to relkind have fixed places. */
     private Relation relation(int database, ByteBuffer row) {
-        String name = new String(row.array(), 4, 64, StandardCharsets.UTF_8).split("\0", 2)[0];
+        String name = StandardCharsets.UTF_8.decode(row.slice(4, 64)).toString().split("\0", 2)[0];
         return new Relation(
                 database,
                 row.getInt(0),

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param backedUp whether it has a valid backup, or needs none
  * @param down whether it has had no ready instance for longer than a restart takes
  */
-record RestartTiming(
+public record RestartTiming(
         List<SpecChange> ofTenant,
         List<SpecChange> ofClass,
         ClusterFacts cluster,
@@ -54,8 +54,7 @@ record RestartTiming(
                         : classWait()
                                 .or(() -> admit.getAsBoolean()
                                         ? Optional.empty()
-                                        : Optional.of(
-                                                new Wait(Reason.AWAITING_TURN, Rollouts.turnIn(wanted.className()))));
+                                        : Optional.of(new Wait(Reason.AWAITING_TURN, turnIn(wanted.className()))));
         List<SpecChange> tenants = mayRestartAtOnce() || tenantWait().isEmpty()
                 ? List.of()
                 : ofTenant.stream().filter(change -> !mayFixBackups(change)).toList();
@@ -127,5 +126,10 @@ record RestartTiming(
         return backedUp || changes.stream().allMatch(this::mayFixBackups)
                 ? Optional.empty()
                 : Optional.of(new Wait(Reason.AWAITING_BACKUP, "a valid backup"));
+    }
+
+    /** What a change that has no slot waits for. */
+    public static String turnIn(String className) {
+        return "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress";
     }
 }

@@ -120,9 +120,4 @@ public final class Rollouts {
         next.forEach(member -> queue.remove(member.namespace()));
         return next;
     }
-
-    /** What a change that has no slot waits for. */
-    public static String turnIn(String className) {
-        return "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress";
-    }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.maintenance.RestartTiming;
 import com.example.tenant.maintenance.RolloutMember;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
@@ -42,7 +43,7 @@ record Timing(Rollouts rollouts, OperationInputs inputs, DatabaseOperation opera
                 ? Optional.empty()
                 : waitFor(
                         Reason.AWAITING_TURN,
-                        Rollouts.turnIn(inputs.environment().className()));
+                        RestartTiming.turnIn(inputs.environment().className()));
     }
 
     private Optional<Progress> waitFor(Reason reason, String what) {

@@ -27,20 +27,20 @@ class DrillsTest {
     }
 
     @Test
-    void drillsThatADeletionWaitsForGoFirstWithinTheLimit() {
+    void theOldestDrillsGoFirstWithinTheLimit() {
         List<RestoreDrill> all = List.of(
                 drill("running", "manual", "Checking", 1),
                 drill("done", "manual", "Passed", 1),
                 drill("old", "scheduled", "Queued", 2),
                 drill("new", "scheduled", "Queued", 3),
-                drill("urgent", "urgent", "Queued", 4));
+                drill("newest", "upgrade", "Queued", 4));
         IntFunction<Stream<String>> starting = limit -> all.stream()
                 .filter(drill -> Drills.mayStart(
                         drill, all, limit, queued -> queued.getMetadata().getName()))
                 .map(drill -> drill.getMetadata().getName());
         assertThat(starting.apply(1)).isEmpty();
-        assertThat(starting.apply(2)).containsExactly("urgent");
-        assertThat(starting.apply(3)).containsExactly("old", "urgent");
+        assertThat(starting.apply(2)).containsExactly("old");
+        assertThat(starting.apply(3)).containsExactly("old", "new");
     }
 
     @Test

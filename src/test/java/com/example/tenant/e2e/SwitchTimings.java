@@ -62,20 +62,18 @@ class SwitchTimings {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "{instances: 2, clusterOverlay: {walStorage: {size: 1Gi}}}",
-                "{instances: 2, clusterOverlay: {postgresql: {synchronous: {method: any, number: 1}}}}",
-                "{pooler: {pgbouncer: {poolMode: transaction}, resources: {requests: {cpu: 10m}}}}"
-            })
-    void inOtherShapes(String shape) {
-        Sample tenant = database(shape);
-        if (tenant.cluster().getSpec().getInstances() > 1) {
-            cluster.kubectl().run("delete", "pod", "-n", tenant.namespace(), "db-1");
-            Eventually.holds(() -> assertThat(ClusterFacts.of(tenant.cluster()))
-                    .matches(facts -> "db-2".equals(facts.primary()) && facts.readyInstances() == 2));
-        }
-        rewind(tenant, shape);
+    @ValueSource(strings = {"walStorage: {size: 1Gi}", "postgresql: {synchronous: {method: any, number: 1}}"})
+    void afterAFailover(String overlay) {
+        Sample tenant = database("{instances: 2, clusterOverlay: {" + overlay + "}}");
+        cluster.kubectl().run("delete", "pod", "-n", tenant.namespace(), "db-1");
+        Eventually.holds(() -> assertThat(ClusterFacts.of(tenant.cluster()))
+                .matches(facts -> "db-2".equals(facts.primary()) && facts.readyInstances() == 2));
+        rewind(tenant, overlay);
+    }
+
+    @Test
+    void throughAPooler() {
+        rewind(database("pooler: {pgbouncer: {poolMode: transaction}, resources: {requests: {cpu: 10m}}}"), "a pooler");
     }
 
     @Test

@@ -134,14 +134,7 @@ public final class RestoreCommand extends ClusterCommand {
                                 || TenantEdits.environment(spec, source.environment())
                                         .isEmpty()));
         if (specFromStore) {
-            ObjectNode shown = spec.deepCopy();
-            change.accept(shown);
-            terminal.line("This comes from the store, where the tenant's admins could have changed it:");
-            List<String> images = chosen.stream()
-                    .flatMap(source -> Stream.ofNullable(source.getSpec().imageName()))
-                    .distinct()
-                    .toList();
-            terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
+            showSpec(terminal, spec, change, chosen);
         }
         boolean replaces = restored.stream().anyMatch(source -> running.containsKey(source.environment()));
         if (!yes && replaces) {
@@ -281,5 +274,17 @@ public final class RestoreCommand extends ClusterCommand {
         return transaction.value() != null
                 ? "the transaction " + transaction.value() + (time == null ? "" : " at " + time)
                 : time != null ? time : seal == null ? "the end of the archive" : seal.sealedAt();
+    }
+
+    private static void showSpec(
+            Terminal terminal, ObjectNode spec, Consumer<ObjectNode> change, List<TenantArchive> chosen) {
+        ObjectNode shown = spec.deepCopy();
+        change.accept(shown);
+        terminal.line("This comes from the store, where the tenant's admins could have changed it:");
+        List<String> images = chosen.stream()
+                .flatMap(source -> Stream.ofNullable(source.getSpec().imageName()))
+                .distinct()
+                .toList();
+        terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
     }
 }
