@@ -102,7 +102,7 @@ final class OldRemovals {
                             .environment(subject.environment())
                             .namespace(subject.namespace())
                             .clusterName(subject.clusterName())
-                            .clusterUID(last.getSpec().clusterUID())
+                            .clusterUID(requireNonNull(last.getSpec().clusterUID()))
                             .from(last.name())
                             .target(OperationRequests.target(request))
                             .source(source)

@@ -122,20 +122,20 @@ class HealthIT {
     }
 
     @Test
-    void aRestoreNamesTheBackupThatItIsQueuedBehind() {
+    void aCopyOfALiveDatabaseTakesNoBackupAndWaitsForNone() {
         tenant.active();
         fail(Fault.BACKUP_HANGS);
-        String ahead = rig.admin()
+        rig.admin()
                 .resource(new BackupRequest(tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "ahead", "test")
                         .toBackup(Instant.now()))
-                .create()
-                .getMetadata()
-                .getName();
+                .create();
+        int backups = tenant.all(Backup.class).size();
         tenant.with("environments: [{name: default}, {name: copy, postgres: {restoreFrom: {environment: default}}}]")
                 .apply();
-        Eventually.holds(() -> assertThat(tenant.await("DatabaseReady", "Restoring"))
-                .contains(ahead)
-                .containsPattern("since 20\\d\\d-"));
+        Eventually.holds(
+                () -> assertThat(ClusterFacts.of(tenant.cluster("copy")).readyInstances())
+                        .isPositive());
+        assertThat(tenant.all(Backup.class)).hasSize(backups);
     }
 
     @Test

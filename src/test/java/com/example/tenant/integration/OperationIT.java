@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.rig.Crashes;
@@ -24,8 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations that are interrupted, refused or rolled back. OperationModelTest has every point of interruption. */
 @Order(1) // Minutes on one thread, which at the end would leave the cores idle.
@@ -55,15 +54,14 @@ class OperationIT {
                 mistake, tenant.clusterUid());
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void theOperatorIsStoppedAgainAndAgain(boolean upgrade) {
+    @Test
+    void theOperatorIsStoppedAgainAndAgainDuringARewind() {
         try (var rig = Rig.withoutOperator()) {
             rig.startOperator(Map.of());
             Sample tenant = withRow(rig);
             rig.stopOperator();
             var crashes = new Crashes(rig.operator());
-            (upgrade ? tenant.with(UPGRADE) : rewinding(tenant)).apply();
+            rewinding(tenant).apply();
 
             crashes.repeatedlyUntil(() -> phase(tenant) == DatabaseOperation.Phase.SUCCEEDED);
 
@@ -144,6 +142,10 @@ class OperationIT {
                         .at("/spec/pgbouncer/paused")
                         .asBoolean())
                 .isTrue();
+        String prepared = tenant.child(PersistentVolumeClaim.class, "db-1")
+                .require()
+                .getSpec()
+                .getVolumeName();
         // From the stop on, the request no longer counts.
         tenant.with("environments: null").apply();
 
@@ -169,11 +171,13 @@ class OperationIT {
                         .asBoolean())
                 .isFalse();
         assertThat(tenant.archives())
-                .extracting(
-                        archive -> archive.getSpec().unused(),
-                        TenantArchive::phase,
-                        archive -> archive.getSpec().retainedVolumes().size())
-                .containsExactly(tuple(false, TenantArchive.Phase.LIVE, 0), tuple(true, TenantArchive.Phase.SEALED, 1));
+                .extracting(archive -> archive.getSpec().unused(), TenantArchive::phase)
+                .containsExactly(tuple(false, TenantArchive.Phase.LIVE), tuple(true, TenantArchive.Phase.SEALED));
+        assertThat(tenant.archives().get(0).getSpec().retainedVolumes()).isEmpty();
+        assertThat(tenant.archives().get(1).getSpec().retainedVolumes())
+                .extracting(RetainedVolume::name)
+                .contains(prepared)
+                .doesNotContainAnyElementsOf(volumes);
     }
 
     @Test

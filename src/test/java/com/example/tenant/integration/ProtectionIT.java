@@ -2,6 +2,7 @@ package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
@@ -67,12 +68,15 @@ class ProtectionIT {
                 .active()
                 .clusterUid();
         tenant.with(REPLACING, "empty: true", uid).apply();
-        Eventually.holds(() -> assertThat(tenant.awaitBlocked("InProgress")).contains("until the grace period ends"));
-        assertThat(tenant.clusterUid()).isEqualTo(uid);
+        assertThat(tenant.await("DatabaseReady", "Replacing")).contains("until the grace period ends");
         tenant.with("deletion: {protected: true}")
                 .with(REPLACING, "environment: default", uid)
                 .apply();
-        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
+        assertThat(tenant.awaitOperation(0, DatabaseOperation.Phase.CANCELLED)
+                        .getStatus()
+                        .scratchNamespace())
+                .isNull();
+        tenant.awaitOperation(1, DatabaseOperation.Phase.SUCCEEDED);
     }
 
     @ParameterizedTest

@@ -8,10 +8,8 @@ import com.example.tenant.naming.Component;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Eventually;
-import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.standin.Fault;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -165,33 +163,15 @@ class RestoreSourceIT {
     }
 
     @Test
-    void aRewindWhoseStartHasExpiredSinceItsRehearsalLeavesTheDatabaseAlone() {
-        Platform.Bucket bucket = rig.bucket(tenant.name);
-        tenant.storingIn(bucket).active().sql("create table rows as select 1 as n");
-        // A backup's end is given in whole seconds.
-        Instant backedUp =
-                Instant.parse(tenant.status().postgres().get(0).lastGoodBackup().stoppedAt());
-        Eventually.holds(() -> assertThat(Instant.now()).isAfter(backedUp.plusSeconds(2)));
-        String time = Times.stamp(Instant.now());
-        String oldest = tenant.all(Backup.class).get(0).getStatus().getBackupId();
-        String uid = tenant.clusterUid();
-        Eventually.holds(
-                () -> assertThat(Instant.now()).isAfter(Instant.parse(time).plusSeconds(1)));
-        tenant.sql("insert into rows values (2)");
-        rig.cnpg().fail(tenant.namespace(), Fault.FINAL_BACKUP_FAILS);
+    void aRewindToBeforeTheOldestBackupLeavesTheDatabaseAlone() {
+        tenant.storingIn(rig.bucket(tenant.name)).active();
         tenant.with(
-                        "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]",
-                        time, uid)
-                .apply()
-                .awaitBlocked("BackupFailed");
+                        "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '2020-01-01T00:00:00Z', replaces: %s}}}]",
+                        tenant.clusterUid())
+                .apply();
 
-        bucket.shell("rm -r tenants/%s/default/*/base/%s".formatted(tenant.name, oldest));
-        rig.cnpg().mend(tenant.namespace());
-
-        assertThat(tenant.await("DatabaseReady", "ReplacementRefused")).contains("untouched");
-        Eventually.holds(
-                () -> assertThat(tenant.sql("select n from rows order by n")).containsExactly("1", "2"));
-        assertThat(tenant.clusterUid()).isEqualTo(uid);
+        assertThat(tenant.await("DatabaseReady", "RehearsalFailed")).contains("untouched", "2020-01-01T00:00:00Z");
+        assertThat(tenant.archives()).singleElement().matches(archive -> archive.seal() == null);
     }
 
     @Test

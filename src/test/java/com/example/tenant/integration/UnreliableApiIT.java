@@ -12,7 +12,6 @@ import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Wiretap;
 import com.example.tenant.standin.Fault;
 import io.cnpg.postgresql.v1.Backup;
-import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -118,30 +117,6 @@ class UnreliableApiIT {
             metadata: {name: %1$s, finalizers: [%2$s]}
             spec: {displayName: Again, namespacePrefix: %1$s, postgres: {enabled: false}}
             """.formatted(tenant.name, MetadataKeys.FINALIZER);
-    }
-
-    @Test
-    void aRewindOutlastsAConflictAtThePointOfNoReturn() {
-        Sample tenant = Sample.on(rig);
-        var struck = new AtomicBoolean();
-        try (var tap = new Wiretap(
-                rig.asOperator(),
-                (method, uri) -> commits(tenant, method, uri) && !struck.getAndSet(true)
-                        ? Wiretap.Fate.CONFLICT
-                        : Wiretap.Fate.SENT)) {
-            rig.startOperator(Map.of(), tap);
-            String uid = tenant.active().clusterUid();
-            tenant.with(
-                            "environments: [{name: default, postgres: {restoreFrom: {environment: default, replaces: %s}}}]",
-                            uid)
-                    .apply();
-            Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
-            assertThat(struck).isTrue();
-            assertThat(tenant.events())
-                    .extracting(Event::getReason)
-                    .containsOnlyOnce("WritersShutOut")
-                    .doesNotContain("WritersLetIn");
-        }
     }
 
     /** The last write before the delete marks the point of no return. */

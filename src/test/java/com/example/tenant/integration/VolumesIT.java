@@ -78,15 +78,10 @@ class VolumesIT {
         awaitSize("2Gi");
     }
 
-    @Test
-    void aFillingVolumeGrowsAndTheIdleSlotIsNamed() throws IOException {
-        byte[] metrics = """
-            cnpg_pg_database_size_bytes{datname="app"} 1.5e+08
-            cnpg_collector_pg_wal{value="size"} 7e+08
-            cnpg_pg_replication_slots_active{database="app",slot_name="forgotten",slot_type="logical"} 0
-            """.getBytes(StandardCharsets.UTF_8);
-        // The port is fixed, so each run takes another loopback address.
-        String address = "127.1." + ProcessHandle.current().pid() % 250 + ".1";
+    /** Serves the primary's metrics while {@code body} runs. The port is fixed, so each test has an address of its own. */
+    private void withMetrics(int host, String text, Runnable body) throws IOException {
+        byte[] metrics = text.getBytes(StandardCharsets.UTF_8);
+        String address = "127.1." + ProcessHandle.current().pid() % 250 + "." + host;
         HttpServer primary = HttpServer.create(new InetSocketAddress(address, Cnpg.METRICS_PORT), 0);
         primary.createContext("/metrics", exchange -> {
             exchange.sendResponseHeaders(200, metrics.length);
@@ -95,20 +90,49 @@ class VolumesIT {
         });
         primary.start();
         try {
-            tenant.withClass("storage: {autoGrow: {limit: 5Gi}}");
-            activeWithAClaimThatCanGrow();
             patchStatus(
                     "clusters.postgresql.cnpg.io",
                     "db",
                     "{instancesReportedState: {db-1: {isPrimary: true, ip: " + address + "}}}");
+            body.run();
+        } finally {
+            primary.stop(0);
+        }
+    }
 
+    @Test
+    void aFillingVolumeGrowsAndTheIdleSlotIsNamed() throws IOException {
+        tenant.withClass("storage: {autoGrow: {limit: 5Gi}}");
+        activeWithAClaimThatCanGrow();
+        String metrics = """
+                cnpg_pg_database_size_bytes{datname="app"} 1.5e+08
+                cnpg_collector_pg_wal{value="size"} 7e+08
+                cnpg_pg_replication_slots_active{database="app",slot_name="forgotten",slot_type="logical"} 0
+                """;
+        withMetrics(1, metrics, () -> {
             awaitSize("1536Mi");
             tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
             Eventually.holds(() -> assertThat(tenant.events())
                     .anyMatch(event -> event.getReason().equals("VolumeGrown")
                             && event.getMessage().contains("slot forgotten")));
-        } finally {
-            primary.stop(0);
-        }
+        });
+    }
+
+    @Test
+    void aSizeThatTheDataDoesNotFitIsRefusedBeforeAnythingStops() throws IOException {
+        tenant.withClass("storage: {size: 4Gi}").active();
+        String metrics = """
+                cnpg_pg_database_size_bytes{datname="app"} 1.0e+09
+                cnpg_collector_pg_wal{value="size"} 1.0e+08
+                """;
+        withMetrics(
+                2,
+                metrics,
+                () -> assertThat(tenant.with("postgres: {storage: {size: 1Gi}, approve: {size: 1Gi}}")
+                                .apply()
+                                .await("UpToDate", "OperationFailed"))
+                        .contains("untouched", "more than 90% of 1Gi"));
+        assertThat(tenant.operations().get(0).getStatus().scratchNamespace()).isNull();
+        assertThat(tenant.cluster().getSpec().getStorage().getSize()).isEqualTo("4Gi");
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.RestoreDrill;
@@ -91,8 +92,8 @@ public interface ErasureScenarios extends Scenario {
         Sample tenant = withRow(sample());
         String replaced = tenant.clusterUid();
         tenant.with("environments: [{name: default, postgres: {restoreFrom: {empty: true, replaces: %s}}}]", replaced)
-                .apply();
-        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(replaced));
+                .apply()
+                .awaitOperation(0, DatabaseOperation.Phase.SUCCEEDED);
         tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
         RestoreDrill drill = drill(tenant, "{archive: %s}", tenant.archiveName(0));
         platform().admin().resource(drill).delete();
