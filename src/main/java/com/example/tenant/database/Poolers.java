@@ -4,6 +4,7 @@ import com.example.tenant.naming.Component;
 import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Pooler;
 import io.cnpg.postgresql.v1.PoolerSpec;
 import io.cnpg.postgresql.v1.poolerspec.Pgbouncer;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The Pooler. Its pods do not inherit the Cluster's resources or placement, so they get their own. */
 public final class Poolers {
@@ -32,7 +34,11 @@ public final class Poolers {
         spec.setInstances(settings.hibernated() ? 0L : pooling.instances());
         spec.setPgbouncer(new Pgbouncer());
         spec.getPgbouncer().setPoolMode(pooling.mode());
-        spec.getPgbouncer().setParameters(pooling.parameters());
+        Map<String, String> parameters = new TreeMap<>(Optionals.orEmpty(pooling.parameters()));
+        // CloudNativePG salts each password anew when a primary starts, so PgBouncer's next login fails. By default it
+        // would then refuse all clients for 15 seconds.
+        parameters.putIfAbsent("server_login_retry", "0.2");
+        spec.getPgbouncer().setParameters(parameters);
         spec.setTemplate(new PodTemplateSpec(
                 null,
                 new PodSpecBuilder()

@@ -69,7 +69,7 @@ record OperationGate(
     /** For CloudNativePG to end a reconcile that had begun, and for the instances to see their new shutdown timeout. */
     static final Duration SETTLE = Duration.ofSeconds(1);
 
-    /** For the Service to reach the new primary. After one failed login, PgBouncer waits 15 seconds. */
+    /** For the Service to reach the new primary. If PgBouncer cannot connect, it fails the clients that wait. */
     static final Duration ROUTING = Duration.ofMillis(1500);
 
     private static final Duration CRASH_LOOP = Duration.ofMinutes(1);

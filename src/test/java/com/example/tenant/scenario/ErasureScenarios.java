@@ -97,6 +97,8 @@ public interface ErasureScenarios extends Scenario {
         tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
         RestoreDrill drill = drill(tenant, "{archive: %s}", tenant.archiveName(0));
         platform().admin().resource(drill).delete();
+        Eventually.holds(
+                () -> assertThat(platform().admin().resource(drill).get()).isNull());
         assertThat(tenant.archives().get(0).getSpec().eraseAfter()).isNull();
 
         tenant.with("deletion: {keepBackupsFor: 30d}").active();

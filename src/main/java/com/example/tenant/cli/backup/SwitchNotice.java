@@ -32,7 +32,7 @@ final class SwitchNotice {
         if (cluster.find(Pooler.class, spec.namespace(), Names.pooler(spec.clusterName()))
                 .isPresent()) {
             lines.add(
-                    "The pooler is paused meanwhile, so its clients wait. Open transactions, and sessions in session mode, are ended.");
+                    "The pooler is paused meanwhile, so its clients wait. Those that were connected before may then get an error, and must reconnect.");
         }
         if (needsStandby) {
             lines.add(
