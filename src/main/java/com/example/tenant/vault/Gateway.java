@@ -66,6 +66,9 @@ public record Gateway(
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
+        // Skips a body first. A client can miss an answer that comes right behind "100 Continue", and wait for it.
+        exchange.getRequestBody().close();
+
         try {
             answer(exchange);
         } catch (StoreFault | Problem e) {

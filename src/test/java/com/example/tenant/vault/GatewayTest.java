@@ -17,8 +17,13 @@ import com.example.tenant.store.StoredVersion;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,6 +105,24 @@ class GatewayTest {
             assertThat(bucket.open("db/base/20260301T000000/backup.info", 7).orElseThrow())
                     .hasContent("DONE");
             assertThat(bucket.open("db/base/20260301T000000/backup", 0)).isEmpty();
+        }
+    }
+
+    @Test
+    void aWriteIsRefusedOnlyOnceItsBodyHasCome() throws IOException {
+        try (var socket =
+                new Socket(InetAddress.getLoopbackAddress(), server.getAddress().getPort())) {
+            var answer = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
+            socket.getOutputStream()
+                    .write("PUT /file HTTP/1.1\r\nContent-Length: 1\r\nExpect: 100-continue\r\n\r\n"
+                            .getBytes(StandardCharsets.UTF_8));
+            assertThat(answer.lines().takeWhile(line -> !line.isEmpty())).contains("HTTP/1.1 100 Continue");
+            socket.setSoTimeout(500);
+            assertThatThrownBy(answer::readLine).isInstanceOf(SocketTimeoutException.class);
+
+            socket.setSoTimeout(0);
+            socket.getOutputStream().write(0);
+            assertThat(answer.readLine()).isEqualTo("HTTP/1.1 403 Forbidden");
         }
     }
 
