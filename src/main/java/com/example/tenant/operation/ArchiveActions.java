@@ -2,6 +2,7 @@ package com.example.tenant.operation;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
@@ -95,7 +96,24 @@ record ArchiveActions(
         if (untouched) {
             sealed = Archives.withEraseAfter(sealed, Times.stamp(kube.now()));
             sealed = Archives.annotated(sealed, MetadataKeys.ERASE_NOW, ExpirySchedule.eraseNowValue(sealed));
+        } else if (Optionals.isTrue(objects.state().fromVolumes())) {
+            sealed = keptAsLongAsSource(sealed);
         }
         kube.writer().change(next, sealed);
+    }
+
+    /** It has taken over the source's retained volumes, and its erasure destroys them. */
+    private TenantArchive keptAsLongAsSource(TenantArchive unused) {
+        ArchiveSpec source = kube.caches()
+                .find(TenantArchive.class, requireNonNull(objects.spec().source()))
+                .map(TenantArchive::getSpec)
+                .orElse(null);
+        if (source == null) {
+            return unused;
+        }
+        Instant own = Times.instant(unused.getSpec().eraseAfter());
+        Instant ofSource = Times.instant(source.eraseAfter());
+        String later = own == null || ofSource == null ? null : Times.stamp(own.isAfter(ofSource) ? own : ofSource);
+        return Archives.withEraseAfter(Holds.add(unused, Optionals.orEmpty(source.holds())), later);
     }
 }

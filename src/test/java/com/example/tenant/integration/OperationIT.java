@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.archive.Holds;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Crashes;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
@@ -19,6 +22,9 @@ import com.example.tenant.standin.Fault;
 import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Pooler;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -178,6 +184,56 @@ class OperationIT {
                 .extracting(RetainedVolume::name)
                 .contains(prepared)
                 .doesNotContainAnyElementsOf(volumes);
+    }
+
+    @Test
+    void theVolumesOfAnUndoThatFailsAreKeptAsLongAsTheirArchive() {
+        Rig rig = Rig.shared();
+        Sample tenant =
+                withRow(rig).withClass("deletion: {keepBackupsFor: 10d}").active();
+        rewinding(tenant).apply().awaitOperation(0, DatabaseOperation.Phase.SUCCEEDED);
+        TenantArchive source = tenant.archives().get(0);
+        String date = "2999-01-01T00:00:00Z";
+        rig.admin()
+                .resource(source)
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"spec\": {\"eraseAfter\": \"%s\", \"holds\": [{\"name\": \"case\", \"reason\": \"a court\"}]}}"
+                                .formatted(date));
+        rig.cnpg().fail(tenant.namespace(), Fault.OTHER_VOLUMES_FAIL);
+
+        tenant.with(
+                        "environments: [{name: default, postgres: {restoreFrom: {archive: %s, replaces: %s}}}]",
+                        source.name(), tenant.clusterUid())
+                .apply()
+                .awaitOperation(1, DatabaseOperation.Phase.FAILED);
+
+        ArchiveSpec unused = tenant.archives().get(2).getSpec();
+        assertThat(unused.retainedVolumes())
+                .extracting(RetainedVolume::name)
+                .containsExactly(source.getSpec().retainedVolumes().get(0).name());
+        assertThat(unused.eraseAfter()).isEqualTo(date);
+        assertThat(Holds.names(unused)).isEqualTo("case");
+        assertThat(tenant.sql(Scenario.ROWS)).containsExactly("1");
+    }
+
+    @Test
+    void thePromptNamesTheWaitForARequiredStandby() {
+        Sample tenant = withRow(Rig.shared())
+                .withClass("clusterOverlay: {postgresql: {synchronous: {method: any, number: 1}}}")
+                .with("postgres: {instances: 2}")
+                .active();
+
+        assertThat(Plugin.on(
+                                Rig.shared().kubectl(),
+                                "no\n",
+                                "restore",
+                                tenant.name,
+                                "--time",
+                                Instant.now().toString())
+                        .out())
+                .contains("commits then wait until one has been cloned");
+        assertThat(tenant.operations()).isEmpty();
     }
 
     @Test

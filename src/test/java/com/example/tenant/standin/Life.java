@@ -63,8 +63,7 @@ final class Life {
     }
 
     boolean has(Fault fault) {
-        return cnpg.has(namespace, fault)
-                || (fault == Fault.PRIMARY_DOWN && onOtherVolume && has(Fault.OTHER_VOLUMES_FAIL));
+        return cnpg.has(namespace, fault) || (fault == Fault.PRIMARY_DOWN && onOtherVolume);
     }
 
     void reconcile(Cluster current) {
@@ -143,7 +142,7 @@ final class Life {
     }
 
     private void switchVolume() {
-        onOtherVolume = !onOtherVolume;
+        onOtherVolume = !onOtherVolume && has(Fault.OTHER_VOLUMES_FAIL);
         volumes.recount();
         children.forgetFirstDatabase();
         if (postgres != null) {
