@@ -414,11 +414,8 @@
       </resource>
       <resource>
         <!-- kubectl tenant checks files against these without a cluster. -->
-        <directory>crds</directory>
+        <directory>deploy/helm/tenant-operator/definitions</directory>
         <targetPath>crds</targetPath>
-        <includes>
-          <include>*.yml</include>
-        </includes>
       </resource>
     </resources>
     <plugins>

@@ -32,16 +32,7 @@
       </includes>
       <excludes>
         <exclude>deploy/kubectl*</exclude>
-        <exclude>deploy/helm/tenant-operator/definitions/**</exclude>
       </excludes>
-    </fileSet>
-    <fileSet>
-      <!-- The files themselves, in place of the chart's links. -->
-      <directory>crds</directory>
-      <outputDirectory>deploy/helm/tenant-operator/definitions</outputDirectory>
-      <includes>
-        <include>*.yml</include>
-      </includes>
     </fileSet>
   </fileSets>
 </assembly>

@@ -34,6 +34,11 @@ class ChartIT {
                 .isTrue();
     }
 
+    @Test
+    void helmPrintsNothingButTheManifests() {
+        assertThat(Generator.render().orThrow()).startsWith("---\n").doesNotContain("symbolic link");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "replica=1, replica",

@@ -12,13 +12,13 @@ public final class Generator {
     private Generator() {}
 
     public static void main(String[] args) throws IOException {
-        CrdWriter.write(Path.of("crds"));
+        CrdWriter.write(Path.of("deploy/helm/tenant-operator/definitions"));
         Files.writeString(Path.of("deploy/install.yaml"), installManifest());
         Files.writeString(Path.of("docs/api.md"), ApiReference.of(Path.of("crds")));
     }
 
     public static Programs.Result render(String... options) {
-        // Helm warns of the chart's links to crds/ on standard error.
+        
         return Programs.run(Stream.concat(
                         Stream.of(
                                 "sh",
@@ -31,7 +31,7 @@ public final class Generator {
 
     public static String manifests(String... options) {
         String output = render(options).orThrow();
-        return Stream.of(output.substring(output.indexOf("---\n")).split("(?m)^---\n"))
+        return Stream.of(output.split("(?m)^---\n"))
                 .map(document -> document.replaceAll("(?m)^#.*\n", "").strip())
                 .filter(document -> !document.isEmpty())
                 .map(document -> "---\n" + document + "\n")
