@@ -5074,6 +5074,15 @@ spec:
                 description: "The Tenant's name."
                 maxLength: 253
                 type: "string"
+              tenantLabels:
+                additionalProperties:
+                  maxLength: 63
+                  pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                  type: "string"
+                description: "The Tenant's labels at that time. kubectl tenant restore\
+                  \ selects by them, and puts them back."
+                maxProperties: 64
+                type: "object"
               tenantSpec:
                 description: "The last spec of the Tenant that still included this\
                   \ database."

@@ -55,6 +55,13 @@ public record ArchiveSpec(
         @JsonPropertyDescription("The last spec of the Tenant that still included this database.") @Required
         JsonNode tenantSpec,
 
+        @JsonPropertyDescription(
+                "The Tenant's labels at that time. kubectl tenant restore selects by them, and puts them back.")
+        @Text(Form.LABEL_VALUE)
+        @Size(max = ArchiveSpec.MAX_LABELS)
+        @Nullable
+        Map<String, String> tenantLabels,
+
         @JsonPropertyDescription("The PostgreSQL image.") @Nullable
         String imageName,
 
@@ -163,6 +170,8 @@ public record ArchiveSpec(
         @JsonPropertyDescription("A move to another bucket that is under way or has failed.") @Nullable
         Move move)
         implements ArchiveSpecBuilder.With {
+
+    public static final int MAX_LABELS = 64;
 
     public List<Location> otherLocations() {
         return locations == null ? List.of() : locations;

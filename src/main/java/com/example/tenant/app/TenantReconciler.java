@@ -48,12 +48,13 @@ record TenantReconciler(
     /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
     private static final int MAX_UNREPORTED_CONFLICTS = 3;
 
-    /** A waiver is an annotation, so comparing the generation alone would miss it. */
+    /** The generation alone would miss a waiver, which is an annotation, and the labels that archives record. */
     static boolean worthReconciling(Tenant after, Tenant before) {
         Function<Tenant, List<?>> relevantFields = tenant -> Arrays.asList(
                 tenant.uid(),
                 tenant.getMetadata().getGeneration(),
                 tenant.getMetadata().getAnnotations(),
+                tenant.getMetadata().getLabels(),
                 tenant.getFinalizers(),
                 tenant.isMarkedForDeletion());
         return !relevantFields.apply(after).equals(relevantFields.apply(before));

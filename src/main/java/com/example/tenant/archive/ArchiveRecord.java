@@ -44,6 +44,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             @Nullable String clusterName,
             @Nullable String clusterUID,
             @Nullable JsonNode tenantSpec,
+            @Nullable Map<String, String> tenantLabels,
             @Nullable String imageName,
             Sizing.@Nullable Storage storage,
             @Nullable List<ArchiveSpec.Held> databases,

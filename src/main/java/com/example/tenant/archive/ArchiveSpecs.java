@@ -39,6 +39,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,17 @@ public final class ArchiveSpecs {
                 .environment(id.environment())
                 .life(life)
                 .namespace(id.namespace())
-                .tenantSpec(Json.tree(tenant.getSpec()));
+                .tenantSpec(Json.tree(tenant.getSpec()))
+                .tenantLabels(labelsOf(tenant));
+    }
+
+    private static @Nullable Map<String, String> labelsOf(Tenant tenant) {
+        Map<String, String> labels = new TreeMap<>();
+        new TreeMap<>(tenant.getMetadata().getLabels())
+                .entrySet().stream()
+                        .limit(ArchiveSpec.MAX_LABELS)
+                        .forEach(label -> labels.put(label.getKey(), label.getValue()));
+        return labels.isEmpty() ? null : labels;
     }
 
     private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
@@ -199,6 +210,7 @@ public final class ArchiveSpecs {
                 Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
                 was.withClusterUID(cluster.getMetadata().getUid())
                         .withTenantSpec(Json.tree(tenant.getSpec()))
+                        .withTenantLabels(labelsOf(tenant))
                         .withImageName(image)
                         .withStorage(new Sizing.Storage(immutable.size(), immutable.storageClass(), null))
                         .withDatabases(databases(immutable.first(), settings))

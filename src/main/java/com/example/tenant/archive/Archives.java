@@ -106,7 +106,7 @@ public final class Archives {
         return withState(archive, state(archive).withAudit(entries));
     }
 
-    /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
+    /** Drops the Tenant's labels, and its spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
         ObjectNode rest = Json.object();
         String name = archive.environment();
@@ -121,7 +121,7 @@ public final class Archives {
             }
         }
         return withoutAnnotation(
-                withSpec(archive, archive.getSpec().withTenantSpec(rest)),
+                withSpec(archive, archive.getSpec().withTenantSpec(rest).withTenantLabels(null)),
                 "kubectl.kubernetes.io/last-applied-configuration");
     }
 
