@@ -1,10 +1,14 @@
 package com.example.tenant.cli.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.Variable;
 import com.example.tenant.archive.FoundArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.ClusterCommand;
@@ -12,24 +16,25 @@ import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Schemas;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.Stores;
-import com.example.tenant.store.Bucket;
 import com.example.tenant.store.CloudBuckets;
 import com.example.tenant.store.CloudIdentity;
-import com.example.tenant.store.StoreFault;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiFunction;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +46,16 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "discover",
         description =
-                "Lists the archives in a class's store and its vault, and imports those that this cluster does not have. It reads the store from this machine, with the Secrets of the operator's namespace.")
+                "Lists the archives in a class's store and its vault, and in the stores that its Tenants name for themselves, and imports those that this cluster does not have. It reads the store from this machine, with the Secrets of the operator's namespace.")
 final class DiscoverCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "Only this tenant's archives.")
     private @Nullable String tenant;
 
     @Option(names = "--class", paramLabel = "NAME", description = "The PostgresClass. Default: default.")
     private String className = "default";
+
+    @Option(names = "--all-classes", description = "Every PostgresClass that has a store, in place of one.")
+    private boolean allClasses;
 
     @Option(names = "--dry-run", description = "Imports nothing.")
     private boolean dryRun;
@@ -71,99 +79,134 @@ final class DiscoverCommand extends ClusterCommand {
     @Mixin
     private Output output = new Output();
 
+    /** Each element has the tenants and environments that one Secret's name can mean. */
+    private final List<List<StoreSearch.SearchScope>> searched = new ArrayList<>();
+
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        PostgresClass postgresClass = cluster.get(PostgresClass.class, className);
-        var backup = postgresClass == null ? null : postgresClass.getSpec().backup();
-        if (postgresClass == null || backup == null || backup.objectStore() == null) {
-            throw new Problem(
-                    "there is no PostgresClass " + className + " with a backup.objectStore; name one with --class");
-        }
+        List<PostgresClass> classes = classes(cluster);
         Map<String, Secret> secrets = cluster.in(Secret.class, operatorNamespace).stream()
                 .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret));
-        var buckets = new CloudBuckets(
-                new CloudIdentity.Ambient(),
-                Installation.from(Map.of()).inspectionTiming().timeout());
-        BiFunction<StoreConfig, @Nullable String, StoreSearch> search = (store, url) -> new StoreSearch(
-                url == null ? store : Json.as(Json.tree(store).put("endpointURL", url), StoreConfig.class),
-                Optionals.orEmpty(backup.sidecarEnv()),
-                secrets,
-                buckets);
-        var discovery = new Discovery(cluster, postgresClass, new Schemas(), Instant.now());
+        List<ClassSearch.Result> results = new ArrayList<>();
+        // A Tenant's own store comes first: the class's may have an older copy of the same folder.
+        classes.forEach(postgresClass -> results.addAll(searchOwnStores(cluster, postgresClass, secrets)));
+        classes.forEach(postgresClass -> results.add(
+                search(cluster, postgresClass, postgresClass, secrets).run(this::scopes)));
+
+        Map<List<String>, Discovery.Entry> byFolder = new LinkedHashMap<>();
+        results.forEach(result -> result.entries().forEach(entry -> byFolder.putIfAbsent(entry.folder(), entry)));
         List<String> faults = new ArrayList<>();
-        List<Discovery.Entry> inStore = searchAll(search.apply(backup.objectStore(), endpoint), discovery, faults);
-        StoreConfig vault = backup.vault() == null ? null : backup.vault().objectStore();
-        List<String> ofVault = new ArrayList<>();
-        List<Discovery.Entry> inVault =
-                vault == null ? List.of() : searchAll(search.apply(vault, vaultEndpoint), discovery, ofVault);
-        if (!inVault.isEmpty() && ofVault.isEmpty()) {
-            // The vault is there for the day when the first store is not.
-            faults.forEach(fault -> terminal.note(
-                    "warning: the first store was not read, so only the vault's archives are found: " + fault));
-            faults.clear();
-        }
-        ofVault.forEach(fault -> faults.add("in the vault: " + fault));
-        List<Discovery.Entry> entries = Discovery.merged(inStore, inVault);
-        List<List<String>> rows =
-                new ArrayList<>(List.of(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT")));
-        entries.forEach(entry -> attempt(
-                entry.found().archive().tenant(), faults, () -> rows.add(importIfNew(cluster, entry, terminal))));
+        results.forEach(result -> faults.addAll(result.faults()));
+        results.forEach(result -> result.warnings().forEach(warning -> terminal.note("warning: " + warning)));
+        List<List<String>> rows = new ArrayList<>();
+        byFolder.values()
+                .forEach(entry -> ClassSearch.attempt(
+                        entry.found().archive().tenant(),
+                        faults,
+                        () -> rows.add(importIfNew(cluster, entry, terminal))));
         if (output.format != null) {
             terminal.objects(
                     output.format,
-                    entries.stream().map(entry -> entry.found().archive()).toList());
+                    byFolder.values().stream()
+                            .map(entry -> entry.found().archive())
+                            .toList());
         } else {
-            terminal.table(rows);
+            terminal.table(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT"), rows.stream());
         }
-        faults.forEach(terminal::error);
+        if (faults.isEmpty()) {
+            warnOfKeysWithoutArchives(byFolder.values(), terminal);
+        }
+        faults.stream().distinct().forEach(terminal::error);
         return faults.isEmpty() ? 0 : Terminal.ERROR;
     }
 
-    private List<Discovery.Entry> searchAll(StoreSearch search, Discovery discovery, List<String> faults) {
-        List<List<StoreSearch.SearchScope>> places = search.scopes(tenant);
-        if (places.isEmpty()) {
-            faults.add("the namespace " + operatorNamespace + " has no Secret that matches "
+    private List<PostgresClass> classes(LiveView cluster) {
+        List<PostgresClass> classes = (allClasses
+                        ? cluster.inAllNamespaces(PostgresClass.class).stream()
+                        : cluster.find(PostgresClass.class, className).stream())
+                .filter(found -> found.getSpec().backup() != null
+                        && found.getSpec().backup().objectStore() != null)
+                .toList();
+        if (classes.isEmpty()) {
+            throw new Problem("there is no PostgresClass " + (allClasses ? "" : className + " ")
+                    + "with a backup.objectStore; apply it first, or name another with --class");
+        }
+        return classes;
+    }
+
+    private List<List<StoreSearch.SearchScope>> scopes(StoreSearch search) {
+        List<List<StoreSearch.SearchScope>> scopes = search.scopes(tenant);
+        if (scopes.isEmpty()) {
+            throw new Problem("the namespace " + operatorNamespace + " has no Secret that matches "
                     + String.join(", ", Stores.secretKeys(search.template()).keySet())
                     + (tenant == null ? "" : " for " + tenant));
         }
-        List<Discovery.Entry> entries = new ArrayList<>();
-        for (List<StoreSearch.SearchScope> readings : places) {
-            int before = entries.size();
-            List<String> ofReadings = new ArrayList<>();
-            readings.forEach(place -> attempt(
-                    place.tenant(), ofReadings, () -> searchStore(search, place, discovery, entries, ofReadings)));
-            // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
-            if (readings.size() == 1 || entries.size() == before) {
-                faults.addAll(ofReadings);
-            }
-        }
-        return entries;
+        searched.addAll(scopes);
+        return scopes;
     }
 
-    private static void searchStore(
-            StoreSearch search,
-            StoreSearch.SearchScope place,
-            Discovery discovery,
-            List<Discovery.Entry> entries,
-            List<String> faults) {
-        try (Bucket bucket = search.open(place)) {
-            StoreSearch.environments(bucket, place).stream()
-                    .collect(Collectors.groupingBy(
-                            StoreSearch.SearchScope::tenant,
-                            TreeMap::new,
-                            Collectors.mapping(StoreSearch.SearchScope::environment, Collectors.toList())))
-                    .forEach((name, environments) ->
-                            attempt(name, faults, () -> entries.addAll(discovery.of(bucket, name, environments))));
-        }
+    /** Only Tenants that exist are asked. A record in a store is not trusted to say where keys are sent. */
+    private List<ClassSearch.Result> searchOwnStores(
+            LiveView cluster, PostgresClass postgresClass, Map<String, Secret> secrets) {
+        List<ClassSearch.Result> results = new ArrayList<>();
+        cluster.client().resources(Tenant.class).list().getItems().stream()
+                .filter(one -> (tenant == null || tenant.equals(one.name()))
+                        && Unreadable.problem(one).isEmpty())
+                .flatMap(one -> EnvironmentSettings.of(one).stream())
+                .filter(environment -> environment.className().equals(postgresClass.name()) && !environment.ephemeral())
+                .forEach(environment -> {
+                    BackupConfig own = environment.postgres().backup();
+                    if (own != null && (own.objectStore() != null || own.vault() != null)) {
+                        var merged = new PostgresClass();
+                        merged.setMetadata(postgresClass.getMetadata());
+                        merged.setSpec(Json.as(
+                                Json.merge(postgresClass.getSpec(), Map.of("backup", own)), PostgresClass.Spec.class));
+                        var scope = new StoreSearch.SearchScope(environment.id().tenant(), environment.name());
+                        results.add(
+                                search(cluster, merged, postgresClass, secrets).run(any -> List.of(List.of(scope))));
+                    }
+                });
+        return results;
     }
 
-    /** Records an error and continues, so that one tenant's error does not hide the other tenants' archives. */
-    private static void attempt(String tenant, List<String> faults, Runnable part) {
-        try {
-            part.run();
-        } catch (StoreFault | Problem | KubernetesClientException e) {
-            faults.add((tenant.isEmpty() ? "" : tenant + ": ") + Messages.cause(e));
-        }
+    /** {@code --endpoint} stands for the endpoint of the class as it is stored, and not for another that a Tenant names. */
+    private ClassSearch search(
+            LiveView cluster, PostgresClass effective, PostgresClass stored, Map<String, Secret> secrets) {
+        var buckets = new CloudBuckets(
+                new CloudIdentity.Ambient(),
+                Installation.from(Map.of()).inspectionTiming().timeout());
+        List<Variable> variables =
+                Optionals.orEmpty(requireNonNull(effective.getSpec().backup()).sidecarEnv());
+        JsonNode ofClass = Json.tree(stored.getSpec()).path("backup");
+        return new ClassSearch(
+                new Discovery(cluster, effective, new Schemas(), Instant.now()),
+                store -> new StoreSearch(redirected(store, ofClass, endpoint), variables, secrets, buckets),
+                store -> new StoreSearch(
+                        redirected(store, ofClass.path("vault"), vaultEndpoint), variables, secrets, buckets));
+    }
+
+    private static StoreConfig redirected(StoreConfig store, JsonNode ofClass, @Nullable String url) {
+        return url != null
+                        && Objects.equals(
+                                store.endpointURL(),
+                                ofClass.at("/objectStore/endpointURL").textValue())
+                ? Json.as(Json.tree(store).put("endpointURL", url), StoreConfig.class)
+                : store;
+    }
+
+    /** A tenant's keys may be all that is left to show that it existed. */
+    private void warnOfKeysWithoutArchives(Collection<Discovery.Entry> entries, Terminal terminal) {
+        Set<String> found =
+                entries.stream().map(entry -> entry.found().archive().tenant()).collect(Collectors.toSet());
+        searched.stream()
+                .map(readings ->
+                        readings.stream().map(StoreSearch.SearchScope::tenant).toList())
+                .filter(names -> !names.contains("") && names.stream().noneMatch(found::contains))
+                .distinct()
+                .forEach(
+                        names -> terminal.note(
+                                "warning: no archive of " + String.join(" or ", names)
+                                        + " was found. If it has another class or a store of its own, apply its Tenant and add --all-classes. For an adopted folder or snapshots, import an export"));
     }
 
     private List<String> importIfNew(LiveView cluster, Discovery.Entry entry, Terminal terminal) {

@@ -46,7 +46,12 @@ import org.jspecify.annotations.Nullable;
 record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas, Instant now) {
 
     /** {@code known} names the existing TenantArchive for the folder, if there is one. */
-    record Entry(FoundArchive found, @Nullable String known) {}
+    record Entry(FoundArchive found, @Nullable String known) {
+        List<String> folder() {
+            ArchiveSpec spec = found.archive().getSpec();
+            return List.of(spec.tenant(), spec.environment(), spec.serverName());
+        }
+    }
 
     /** All {@code environments} belong to {@code tenant}. */
     List<Entry> of(Bucket bucket, String tenant, List<String> environments) {
@@ -79,10 +84,8 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
      */
     static List<Entry> merged(List<Entry> inStore, List<Entry> inVault) {
         Map<List<String>, Entry> byFolder = new LinkedHashMap<>();
-        Stream.concat(inStore.stream(), inVault.stream()).forEach(entry -> {
-            ArchiveSpec spec = entry.found().archive().getSpec();
-            byFolder.merge(List.of(spec.tenant(), spec.environment(), spec.serverName()), entry, Discovery::merged);
-        });
+        Stream.concat(inStore.stream(), inVault.stream())
+                .forEach(entry -> byFolder.merge(entry.folder(), entry, Discovery::merged));
         return List.copyOf(byFolder.values());
     }
 
