@@ -18,7 +18,7 @@ public final class Generator {
     }
 
     public static Programs.Result render(String... options) {
-        
+
         return Programs.run(Stream.concat(
                         Stream.of(
                                 "sh",

@@ -63,9 +63,7 @@ final class ArchiveSelection {
                         : !OffsetDateTime.parse(archive.getSpec().createdAt())
                                 .toInstant()
                                 .isAfter(at))
-                .filter(archive -> running(cluster, archive)
-                        .map(ClusterFacts::everHadPrimary)
-                        .orElse(true))
+                .filter(archive -> !hasNeverStarted(cluster, archive))
                 .sorted(Lineage.OLDEST_FIRST)
                 .forEach(archive -> newest.put(archive.environment(), archive));
         if (newest.isEmpty()) {
@@ -113,5 +111,12 @@ final class ArchiveSelection {
                 .map(open -> cluster.get(Cluster.class, open.namespace(), open.clusterName()))
                 .map(ClusterFacts::of)
                 .filter(facts -> Lineage.isOf(archive, facts));
+    }
+
+    /** Whether the archive's Cluster exists and has never had a primary, as while it is being restored. */
+    static boolean hasNeverStarted(LiveView cluster, TenantArchive archive) {
+        return running(cluster, archive)
+                .filter(facts -> !facts.everHadPrimary())
+                .isPresent();
     }
 }

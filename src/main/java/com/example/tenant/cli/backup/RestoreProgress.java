@@ -49,16 +49,17 @@ record RestoreProgress(
         if (ready == null) {
             return Waiting.FOR_OPERATOR;
         }
-        if ((ready.hasStatusTrue() || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
+        List<TenantStatus.Cause> causes = Summaries.causesOf(ready, status);
+        boolean onlyOthersFail =
+                ready.hasStatusFalse() && !causes.isEmpty() && causes.stream().noneMatch(this::concernsSources);
+        if ((ready.hasStatusTrue() || onlyOthersFail || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
                 && sources.stream().allMatch(this::isRestored)) {
             return restored(status, ready.hasStatusTrue() ? "" : "; besides: " + ready.message());
         }
-        boolean failed = Summaries.causesOf(ready, status).stream()
-                .anyMatch(cause -> (Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE)
-                                || Reason.has(cause.reason(), Reason.Trait.STOPS_RESTORE))
-                        && (cause.namespace() == null
-                                || sources.stream()
-                                        .anyMatch(source -> source.namespace().equals(cause.namespace()))));
+        boolean failed = causes.stream()
+                .filter(this::concernsSources)
+                .anyMatch(cause -> Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE)
+                        || Reason.has(cause.reason(), Reason.Trait.STOPS_RESTORE));
         String text = !ready.hasStatusTrue()
                 ? ready.message()
                 : replaced.isEmpty()
@@ -68,6 +69,11 @@ record RestoreProgress(
                                 .map(StatusCondition::message)
                                 .orElse("waiting for the operator");
         return failed ? Waiting.failed(text) : Waiting.pending(text);
+    }
+
+    private boolean concernsSources(TenantStatus.Cause cause) {
+        return cause.namespace() == null
+                || sources.stream().anyMatch(source -> source.namespace().equals(cause.namespace()));
     }
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
