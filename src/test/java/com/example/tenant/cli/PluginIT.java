@@ -194,6 +194,31 @@ class PluginIT {
     }
 
     @Test
+    void aRewindThatASyncTakesOutEndsTheCommandAndIsNotWrittenInKubectlsName() {
+        tenant.active();
+        // Without its class the rewind cannot begin.
+        rig.kubectl().run("delete", "postgresclass", tenant.name);
+        var rewind = CompletableFuture.supplyAsync(
+                () -> plugin("restore", tenant.name, "--archive", tenant.archiveName(0), "--yes"));
+        Eventually.present(() -> tenant.tenant().getSpec().environments().get(0).postgres());
+        assertThat(tenant.tenant().getMetadata().getManagedFields())
+                .as("Flux takes back what a manager of such a name has written")
+                .noneMatch(entry -> entry.getManager().startsWith("kubectl"));
+
+        rig.kubectl()
+                .run(
+                        "patch",
+                        "tenant",
+                        tenant.name,
+                        "--type=json",
+                        "-p",
+                        "[{op: remove, path: /spec/environments/0/postgres}]");
+
+        assertThat(rewind.join().out()).contains("called off: restoreFrom was taken out");
+        assertThat(rewind.join().status()).isOne();
+    }
+
+    @Test
     void cancelCallsOffADeletionAndADroppedEnvironment() {
         String uid = tenant.with(
                         "{deletion: {gracePeriod: 1h}, environments: [{name: default, labels: {a: b}}, {name: other}]}")

@@ -44,7 +44,8 @@ record RestoreProgress(
         Set<String> restoredEarlier) {
 
     Waiting.ProgressUpdate poll() {
-        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+        Tenant current = ClusterCommand.tenant(cluster, written.name());
+        TenantStatus status = TenantStatus.of(current);
         StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null);
         if (ready == null) {
             return Waiting.FOR_OPERATOR;
@@ -55,6 +56,11 @@ record RestoreProgress(
         if ((ready.hasStatusTrue() || onlyOthersFail || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
                 && sources.stream().allMatch(this::isRestored)) {
             return restored(status, ready.hasStatusTrue() ? "" : "; besides: " + ready.message());
+        }
+        if (current.getMetadata().getGeneration().equals(status.observedGeneration())
+                && sources.stream().anyMatch(source -> isCalledOff(source, current))) {
+            return Waiting.failed(
+                    "called off: restoreFrom was taken out of the Tenant or changed. If a sync from Git did that, see GitOps in the manual");
         }
         boolean failed = causes.stream()
                 .filter(this::concernsSources)
@@ -69,6 +75,38 @@ record RestoreProgress(
                                 .map(StatusCondition::message)
                                 .orElse("waiting for the operator");
         return failed ? Waiting.failed(text) : Waiting.pending(text);
+    }
+
+    /** Whether the request has gone from the Tenant, and nothing that it began is left to finish. */
+    private boolean isCalledOff(ArchiveSpec source, Tenant current) {
+        Optional<EnvironmentSettings> environment = environmentOf(current, source);
+        if (environment
+                .map(one -> one.postgres().restoreFrom())
+                .equals(environmentOf(written, source).map(one -> one.postgres().restoreFrom()))) {
+            return false;
+        }
+        // The operations are read first, so that one which succeeds in between is seen in its Cluster.
+        return OperationHistory.of(cluster, written.name(), source.namespace())
+                        .active()
+                        .isEmpty()
+                && environment
+                        .flatMap(this::clusterOf)
+                        .filter(database -> !isToBeReplaced(database))
+                        .isEmpty();
+    }
+
+    private static Optional<EnvironmentSettings> environmentOf(Tenant tenant, ArchiveSpec source) {
+        return EnvironmentSettings.of(tenant).stream()
+                .filter(environment -> environment.name().equals(source.environment()))
+                .findFirst();
+    }
+
+    private Optional<Cluster> clusterOf(EnvironmentSettings environment) {
+        return cluster.find(Cluster.class, environment.namespace(), environment.clusterName());
+    }
+
+    private boolean isToBeReplaced(Cluster database) {
+        return replaced.contains(String.valueOf(ClusterFacts.of(database).archive()));
     }
 
     private boolean concernsSources(TenantStatus.Cause cause) {
@@ -147,15 +185,13 @@ record RestoreProgress(
     }
 
     private boolean isRestored(ArchiveSpec source) {
-        return EnvironmentSettings.of(written).stream()
-                .filter(environment -> environment.name().equals(source.environment()))
-                .flatMap(environment ->
-                        cluster.find(Cluster.class, environment.namespace(), environment.clusterName()).stream())
-                .anyMatch(database -> !replaced.contains(
-                                String.valueOf(ClusterFacts.of(database).archive()))
+        return environmentOf(written, source)
+                .flatMap(this::clusterOf)
+                .filter(database -> !isToBeReplaced(database)
                         && (replaced.isEmpty() || hasEnded(database))
                         && ClusterFacts.of(database).everHadPrimary()
-                        && !BootstrapPlan.hasRestoreSource(database));
+                        && !BootstrapPlan.hasRestoreSource(database))
+                .isPresent();
     }
 
     /** Until then the operation can roll back, and cannot be undone. */

@@ -78,7 +78,8 @@ public abstract class GlobalOptions {
         } else if (!asGroups.isEmpty()) {
             throw new Problem("--as-group needs a user; pass --as too");
         }
-        config.setUserAgent("kubectl-tenant");
+        // This is the field manager too. Flux takes back every change by one whose name begins with kubectl.
+        config.setUserAgent("tenant-plugin");
         config.setRequestRetryBackoffLimit(1);
         // The timeout covers the whole response, which for an export can contain every archive.
         config.setRequestTimeout(60_000);

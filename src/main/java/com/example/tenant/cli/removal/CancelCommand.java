@@ -11,6 +11,7 @@ import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.DatabaseOperations;
+import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
@@ -18,6 +19,7 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
@@ -66,7 +68,9 @@ public final class CancelCommand extends ClusterCommand {
         waiting.await(
                 terminal,
                 "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
-                () -> cluster.get(Tenant.class, name) == null);
+                () -> cluster.find(Tenant.class, name)
+                        .filter(found -> found.uid().equals(original.uid()))
+                        .isEmpty());
         var again = new Tenant();
         again.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
@@ -75,8 +79,17 @@ public final class CancelCommand extends ClusterCommand {
                 .removeFromAnnotations(MetadataKeys.WAIVE_BACKUP)
                 .build());
         again.setSpec(original.getSpec());
+        Tenant created;
+        try {
+            created = cluster.client().resource(again).create();
+        } catch (KubernetesClientException e) {
+            if (Clients.isConflict(e)) {
+                // A sync from Git was quicker.
+                return;
+            }
+            throw e;
+        }
         // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
-        Tenant created = cluster.client().resource(again).create();
         var managers = Map.of("managedFields", original.getMetadata().getManagedFields());
         String patch = Json.write(Map.of("metadata", managers));
         cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
