@@ -21,11 +21,5 @@ public record BackupProgress(List<BackupFacts> attempts, Optional<BackupFacts> q
         return latest().filter(backup -> !backup.unfinished());
     }
 
-    /** Names what the request waits for, as an ending for a message. */
-    public String waitingFor() {
-        return queueHead
-                .map(head -> (attempts.contains(head) ? ", the " : ", which is queued behind the ") + head.ref()
-                        + " (phase \"" + head.phase() + "\")")
-                .orElse("");
-    }
+
 }

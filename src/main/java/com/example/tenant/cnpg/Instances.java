@@ -10,12 +10,7 @@ public record Instances(ClusterFacts cluster, List<Pod> pods) {
         return pods.stream().flatMap(pod -> InstanceFacts.of(pod).stream()).toList();
     }
 
-    public boolean primaryIsReady() {
-        return !cluster.hibernated()
-                && facts().stream()
-                        .anyMatch(
-                                instance -> instance.ready() && instance.name().equals(cluster.primary()));
-    }
+
 
     /** Whether the Cluster is healthy, and all its instances are ready and pass the test. */
     public boolean allReadyAnd(Predicate<Pod> test) {

@@ -89,19 +89,7 @@ public final class RestorableRange {
         }
     }
 
-    /** Throws a {@link Problem} if no base backup from before that time is left, for example because it expired. */
-    public static void requireBaseBackupBefore(TenantArchive archive, String targetTime) {
-        Instant target = Times.instant(targetTime);
-        Inspection.Contents found = LastInspection.of(archive).contents().orElse(null);
-        if (found == null || target == null || keptAt(archive, targetTime).isPresent()) {
-            return;
-        }
-        if (found.ranges().stream()
-                .allMatch(range -> Instant.parse(range.from()).isAfter(target))) {
-            String cause = refusal(archive, found, target, null).getMessage();
-            throw new Problem(Reason.REPLACEMENT_REFUSED, "the running database is untouched, because " + cause);
-        }
-    }
+
 
     /** Whether the store is known to end before that time. */
     public static boolean endsBefore(TenantArchive archive, Instant time) {

@@ -52,7 +52,7 @@ class EnvironmentQueueTest {
                                             own.report()
                                                     .add(Finding.failed(
                                                                     ConditionType.QUOTA,
-                                                                    Reason.SEEN,
+                                                                    Reason.ENTRY_REFUSED,
                                                                     "at " + generation)
                                                             .in(name));
                                         }))
