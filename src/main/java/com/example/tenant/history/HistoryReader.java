@@ -47,6 +47,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -164,13 +165,12 @@ record HistoryReader(Kube kube, BooleanSupplier stillAsked, Buckets buckets, Sto
             notes.add("the database is not running, so most tables have no names, and its last commits may be missing");
             return new Catalog("");
         }
+        // While workers come and go, two can answer the same query. Neither may delete a Job that the other reads.
+        String attempt = UUID.randomUUID().toString();
         Job names = PsqlJobs.asOwner(
-                id.metadata("catalog-" + Hashes.of(query.uid()), Component.DATABASE),
-                cluster,
-                Catalog.script(),
-                Map.of());
+                id.metadata("catalog-" + Hashes.of(attempt), Component.DATABASE), cluster, Catalog.script(), Map.of());
         names.getSpec().setActiveDeadlineSeconds(JOB_TIMEOUT.toSeconds());
-        run(WalSwitch.job(id, cluster, query.uid()), "the last minutes' commits may be missing: ", notes);
+        run(WalSwitch.job(id, cluster, attempt), "the last minutes' commits may be missing: ", notes);
         Optional<Job> listed = query.getSpec().transaction() != null
                 ? Optional.empty()
                 : run(names, "most tables have no names: ", notes);
@@ -199,11 +199,7 @@ record HistoryReader(Kube kube, BooleanSupplier stillAsked, Buckets buckets, Sto
         wanted.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(JOB_TIMEOUT.toSeconds()));
         String cause;
         try {
-            var result = new JobResult(
-                    kube.live(),
-                    kube.live()
-                            .find(Job.class, name.getNamespace(), name.getName())
-                            .orElseGet(() -> kube.writer().create(wanted)));
+            var result = new JobResult(kube.live(), kube.writer().create(wanted));
             Instant deadline = kube.now().plus(JOB_TIMEOUT);
             while (!result.succeeded()
                     && !result.failed()

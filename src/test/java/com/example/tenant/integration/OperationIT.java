@@ -9,6 +9,7 @@ import com.example.tenant.api.DatabaseOperation;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.app.VaultWorker;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Crashes;
@@ -215,6 +216,22 @@ class OperationIT {
         assertThat(unused.eraseAfter()).isEqualTo(date);
         assertThat(Holds.names(unused)).isEqualTo("case");
         assertThat(tenant.sql(Scenario.ROWS)).containsExactly("1");
+    }
+
+    @Test
+    void twoWorkersThatAnswerTheSameHistoryQueryDoNotSpoilEachOthersAnswer() {
+        try (var rig = Rig.withoutOperator()) {
+            rig.startOperator(Map.of());
+            Sample tenant = withRow(rig);
+            rig.startWorker();
+            VaultWorker rival = rig.operator().rivalWorker();
+            try (rival) {
+                Plugin history = Plugin.on(rig.kubectl(), "", "history", tenant.name, "--since", "10m");
+
+                assertThat(history.succeeded()).contains("app.public.rows");
+                assertThat(history.err()).doesNotContain("Note:");
+            }
+        }
     }
 
     @Test

@@ -63,15 +63,25 @@ public final class InProcessOperator {
     /** Starts one, unless it runs already. It goes on while the operator is stopped. */
     public synchronized VaultWorker worker() {
         if (worker == null) {
-            worker = new VaultWorker(
-                    Clients.forOperator(config(), Names.VAULT_WORKERS),
-                    installation(Map.of()),
-                    "worker",
-                    new FixedIdentity(),
-                    clock);
-            worker.start();
+            worker = startWorker(Map.of());
         }
         return worker;
+    }
+
+    /** One that takes all work for its own too, as happens while workers start. The caller closes it. */
+    public VaultWorker rivalWorker() {
+        return startWorker(Map.of("VAULT_PORT", "0"));
+    }
+
+    private VaultWorker startWorker(Map<String, String> settings) {
+        var started = new VaultWorker(
+                Clients.forOperator(config(), Names.VAULT_WORKERS),
+                installation(settings),
+                "worker",
+                new FixedIdentity(),
+                clock);
+        started.start();
+        return started;
     }
 
     public synchronized void stopWorker() {
