@@ -77,10 +77,10 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             throw refused("the Cluster " + adopt.name() + " has the UID " + uid
                     + ", so it is left alone; write that in postgres.adopt to take it over");
         }
-        for (ArchiveSpec life : earlierArchives(settings)) {
-            if (life.phase() == TenantArchive.Phase.LIVE) {
-                throw refused("this environment already has the Cluster " + life.clusterName() + " with the UID "
-                        + life.clusterUID() + ", whose archive is still Live");
+        for (ArchiveSpec recorded : earlierArchives(settings)) {
+            if (recorded.phase() == TenantArchive.Phase.LIVE) {
+                throw refused("this environment already has the Cluster " + recorded.clusterName() + " with the UID "
+                        + recorded.clusterUID() + ", whose archive is still Live");
             }
         }
         AdoptionPlan plan = AdoptionPlan.of(
@@ -124,7 +124,8 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
     private List<ArchiveSpec> earlierArchives(DatabaseSettings settings) {
         return kube.caches().of(TenantArchive.class, settings.id().tenant()).stream()
                 .map(TenantArchive::getSpec)
-                .filter(life -> life.environment().equals(settings.id().environment()) && life.clusterUID() != null)
+                .filter(recorded ->
+                        recorded.environment().equals(settings.id().environment()) && recorded.clusterUID() != null)
                 .toList();
     }
 

@@ -99,12 +99,11 @@ public record ArchiveSpec(
         List<String> restorableBy,
 
         @JsonPropertyDescription(
-                "Set by the deletion gate: the backup that it relied on, and what it cleared for deletion.")
+                "Set when the operator closes the archive: the backup that it relied on, and what it cleared for deletion.")
         @Nullable
         Seal seal,
 
-        @JsonPropertyDescription("When the operator found that the Cluster was deleted without passing the gate.")
-        @Nullable
+        @JsonPropertyDescription("When the operator found that the Cluster had vanished without a removal.") @Nullable
         String lostAt,
 
         @JsonPropertyDescription("True if its snapshots survive the deletion of their volume.") @Nullable

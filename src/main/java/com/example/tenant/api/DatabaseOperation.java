@@ -202,7 +202,7 @@ public final class DatabaseOperation extends CustomResource<DatabaseOperation.Sp
             Boolean fromVolumes,
 
             @JsonPropertyDescription(
-                    "What was decided before the database stopped. From then on, the Tenant's settings do not count.")
+                    "What was decided before the database stopped. From then on, the Tenant's settings are ignored.")
             @Nullable
             Plan plan,
 

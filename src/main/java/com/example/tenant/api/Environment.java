@@ -35,7 +35,9 @@ public record Environment(
         @Text(Form.ENVIRONMENT)
         String name,
 
-        @JsonPropertyDescription("True for previews: no backups, no archive and no deletion gate. Immutable.") @Nullable
+        @JsonPropertyDescription(
+                "True for previews: no backups, no archive and no checks before a deletion. Immutable.")
+        @Nullable
         Boolean ephemeral,
 
         @JsonPropertyDescription("Labels for this namespace, merged over the Tenant's.")

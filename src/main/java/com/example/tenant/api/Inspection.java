@@ -33,7 +33,7 @@ public record Inspection(
         @JsonPropertyDescription("The newest backup that was known to have completed.") @Nullable
         String expectedBackupID,
 
-        @JsonPropertyDescription("The deletion gate's last request that this inspection answers.") @Nullable
+        @JsonPropertyDescription("A deletion's last request that this inspection answers.") @Nullable
         String request,
 
         @JsonPropertyDescription("Digests of the restores and drills that have had their inspection, newest first.")

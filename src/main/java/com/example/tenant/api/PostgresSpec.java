@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = Sizing.ONE_IMAGE, message = Sizing.ONE_IMAGE_ADVICE)
 @RecordBuilder
 public record PostgresSpec(
-        @JsonPropertyDescription("True by default. False removes a running database, through the deletion gate.")
+        @JsonPropertyDescription(
+                "True by default. False removes a running database, with the same checks as a deletion.")
         @Nullable
         Boolean enabled,
 

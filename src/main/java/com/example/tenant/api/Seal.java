@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 @RecordBuilder
 public record Seal(
-        @JsonPropertyDescription("Why the deletion gate allowed the removal.") @Required
+        @JsonPropertyDescription("Why the removal was allowed.") @Required
         Basis basis,
 
         @JsonPropertyDescription("When the archive was sealed.") @Required
         String sealedAt,
 
-        @JsonPropertyDescription("The Backup that the gate relied on.") @Nullable
+        @JsonPropertyDescription("The Backup that the removal relied on.") @Nullable
         String backupName,
 
         @JsonPropertyDescription("Its ID in the object store.") @Nullable
@@ -43,7 +43,7 @@ public record Seal(
         List<String> retainedVolumes,
 
         @JsonPropertyDescription(
-                "True if the gate found the backup and its WAL in the store; false if it relied on CloudNativePG's status.")
+                "True if the operator found the backup and its WAL in the store; false if it relied on CloudNativePG's status.")
         @Nullable
         Boolean storeInspected,
 

@@ -21,7 +21,7 @@ public final class Sizing {
     static final String POOLER = "A PgBouncer in front of the primary. Connection Secrets then point at it.";
 
     static final String OVERLAY =
-            "Any other part of CloudNativePG's Cluster spec. Fields that the deletion gate relies on, or that another setting controls, are refused.";
+            "Any other part of CloudNativePG's Cluster spec. Fields that a safe deletion relies on, or that another setting controls, are refused.";
 
     private Sizing() {}
 

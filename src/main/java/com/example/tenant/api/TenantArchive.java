@@ -50,7 +50,7 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
     @RecordBuilder
     public record State(
             @JsonPropertyDescription(
-                    "Live, Sealed by the deletion gate, Lost if the Cluster vanished without passing it, or Erased.")
+                    "Live while the database writes to it, Sealed once the operator has closed it, Lost if the Cluster vanished without that, or Erased.")
             @Required
             Phase phase,
 

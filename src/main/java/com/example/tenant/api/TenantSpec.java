@@ -55,7 +55,7 @@ public record TenantSpec(
         @Text(Form.PREFIX)
         String namespacePrefix,
 
-        @JsonPropertyDescription("One namespace each. Dropping one removes it, through the deletion gate.")
+        @JsonPropertyDescription("One namespace each. Dropping one removes it, with the same checks as a deletion.")
         @KeyedBy("name")
         @Size(min = 1, max = 64)
         @Default("[{\"name\":\"default\"}]")

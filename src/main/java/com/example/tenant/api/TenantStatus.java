@@ -266,6 +266,6 @@ public record TenantStatus(
             @JsonPropertyDescription("The point of no return. After it, the removal cannot be cancelled.") @Nullable
             String committedAt,
 
-            @JsonPropertyDescription("What the gate is doing or waiting for.") @Text(Form.LONG) @Nullable
+            @JsonPropertyDescription("What the removal is doing or waiting for.") @Text(Form.LONG) @Nullable
             String step) {}
 }

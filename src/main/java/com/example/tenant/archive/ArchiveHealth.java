@@ -120,7 +120,7 @@ public record ArchiveHealth(
     private static Optional<Finding> storeFinding(ArchiveSpec spec, LastInspection inspected) {
         String meanwhile = inspected.authoritative()
                 ? "; removals are blocked until the store can be read"
-                : "; the deletion gate relies on the status that CloudNativePG reports";
+                : "; a deletion relies on the status that CloudNativePG reports";
         if (spec.objectStore() == null) {
             return Optional.empty();
         }

@@ -52,18 +52,18 @@ public final class ArchiveSpecs {
 
     private ArchiveSpecs() {}
 
-    /** Whether the named archive is {@code life}, or an ancestor of it by restores within the same environment. */
-    public static boolean isSelfOrAncestor(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
-        if (life.name().equals(name)) {
+    /** Whether the named archive is {@code archive}, or an ancestor of it by restores within the same environment. */
+    public static boolean isSelfOrAncestor(TenantArchive archive, @Nullable String name, List<TenantArchive> archives) {
+        if (archive.name().equals(name)) {
             return true;
         }
-        ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
-        String environment = life.environment();
+        ArchiveSpec.Origin origin = archive.getSpec().restoredFrom();
+        String environment = archive.environment();
         return origin != null
                 && archives.stream()
                         .filter(earlier -> earlier.name().equals(origin.archive())
                                 && earlier.environment().equals(environment)
-                                && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
+                                && Lineage.OLDEST_FIRST.compare(earlier, archive) < 0)
                         .anyMatch(earlier -> isSelfOrAncestor(earlier, name, archives));
     }
 
@@ -88,16 +88,16 @@ public final class ArchiveSpecs {
         EnvironmentId id = settings.id();
         TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
         ArchiveSpec reused = withoutCluster == null ? null : withoutCluster.getSpec();
-        int life = reused != null ? reused.life() : nextLife(id, archives);
+        int number = reused != null ? reused.life() : nextNumber(id, archives);
         // The Tenant's UID keeps names apart when archives are imported from another cluster.
-        String hash = Hashes.of(tenant.uid(), id.environment(), Integer.toString(life));
-        ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
+        String hash = Hashes.of(tenant.uid(), id.environment(), Integer.toString(number));
+        ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, number, hash);
         String newFolder = settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash;
         boolean expiresWal = immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null;
         var backup = settings.requireBackup();
         TenantArchive next = Archives.of(
                 metadata,
-                specOf(tenant, id, life)
+                specOf(tenant, id, number)
                         .createdAt(reused != null ? reused.createdAt() : Times.stamp(now))
                         .clusterName(settings.clusterName())
                         .imageName(immutable.image().name())
@@ -119,11 +119,11 @@ public final class ArchiveSpecs {
         return withRetentionAndVault(next, backup, now);
     }
 
-    private static ArchiveSpecBuilder specOf(Tenant tenant, EnvironmentId id, int life) {
+    private static ArchiveSpecBuilder specOf(Tenant tenant, EnvironmentId id, int number) {
         return ArchiveSpecBuilder.builder()
                 .tenant(id.tenant())
                 .environment(id.environment())
-                .life(life)
+                .life(number)
                 .namespace(id.namespace())
                 .tenantSpec(Json.tree(tenant.getSpec()))
                 .tenantLabels(labelsOf(tenant));
@@ -138,7 +138,7 @@ public final class ArchiveSpecs {
         return labels.isEmpty() ? null : labels;
     }
 
-    private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
+    private static int nextNumber(EnvironmentId id, List<TenantArchive> archives) {
         return 1
                 + archives.stream()
                         .filter(archive -> archive.environment().equals(id.environment()))
@@ -147,9 +147,9 @@ public final class ArchiveSpecs {
                         .orElse(0);
     }
 
-    private static ObjectMeta metadata(EnvironmentId id, int life, String hash) {
+    private static ObjectMeta metadata(EnvironmentId id, int number, String hash) {
         return new ObjectMetaBuilder()
-                .withName(id.tenant() + "-" + id.environment() + "-" + life + "-" + hash)
+                .withName(id.tenant() + "-" + id.environment() + "-" + number + "-" + hash)
                 .withLabels(MetadataKeys.of(id.tenant()))
                 .build();
     }
@@ -162,10 +162,10 @@ public final class ArchiveSpecs {
             @Nullable String keepBackupsFor,
             List<TenantArchive> archives,
             Instant now) {
-        int life = nextLife(id, archives);
+        int number = nextNumber(id, archives);
         TenantArchive open = Archives.of(
-                metadata(id, life, Hashes.of(tenant.uid(), id.environment(), Integer.toString(life))),
-                specOf(tenant, id, life)
+                metadata(id, number, Hashes.of(tenant.uid(), id.environment(), Integer.toString(number))),
+                specOf(tenant, id, number)
                         .createdAt(Times.stamp(now))
                         .clusterName(clusterName)
                         .storage(new Sizing.Storage(null, null, null))

@@ -20,6 +20,4 @@ public record BackupProgress(List<BackupFacts> attempts, Optional<BackupFacts> q
     public Optional<BackupFacts> ended() {
         return latest().filter(backup -> !backup.unfinished());
     }
-
-
 }

@@ -10,8 +10,6 @@ public record Instances(ClusterFacts cluster, List<Pod> pods) {
         return pods.stream().flatMap(pod -> InstanceFacts.of(pod).stream()).toList();
     }
 
-
-
     /** Whether the Cluster is healthy, and all its instances are ready and pass the test. */
     public boolean allReadyAnd(Predicate<Pod> test) {
         return cluster.phase() == ClusterPhase.HEALTHY

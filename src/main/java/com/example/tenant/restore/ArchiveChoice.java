@@ -76,7 +76,7 @@ public final class ArchiveChoice {
         throw new Problem(
                 lost ? Reason.CLUSTER_LOST : Reason.ARCHIVE_EXISTS,
                 (lost
-                                ? "the Cluster vanished without passing the deletion gate; its backups are in the archive "
+                                ? "the Cluster has vanished, and the operator did not remove it; its backups are in the archive "
                                 : "an earlier database is in the archive ")
                         + name
                         + ". Under this environment's postgres, write restoreFrom: {archive: " + name
@@ -105,10 +105,10 @@ public final class ArchiveChoice {
     }
 
     /** The explanation, if this database started empty because the previous archive had been erased. */
-    public static Optional<String> whyEmpty(TenantArchive life, List<TenantArchive> archives) {
-        ArchiveSpec spec = life.getSpec();
+    public static Optional<String> whyEmpty(TenantArchive archive, List<TenantArchive> archives) {
+        ArchiveSpec spec = archive.getSpec();
         return archivesWithData(EnvironmentId.of(spec), archives).stream()
-                .filter(earlier -> spec.restoredFrom() == null && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
+                .filter(earlier -> spec.restoredFrom() == null && Lineage.OLDEST_FIRST.compare(earlier, archive) < 0)
                 .reduce((earlier, later) -> later)
                 .flatMap(last -> Optional.ofNullable(last.getSpec().erasure())
                         .map(Erasure::erasedAt)
@@ -147,9 +147,9 @@ public final class ArchiveChoice {
         }
         return full.stream()
                 .map(TenantArchive::getSpec)
-                .noneMatch(life -> (life.restoredFrom() != null
-                                && request.equals(life.restoredFrom().request()))
-                        || request.equals(recordedRestoreFrom(life)));
+                .noneMatch(archive -> (archive.restoredFrom() != null
+                                && request.equals(archive.restoredFrom().request()))
+                        || request.equals(recordedRestoreFrom(archive)));
     }
 
     /** Whether {@code replaces} names the archive, or its Cluster. */
@@ -180,15 +180,15 @@ public final class ArchiveChoice {
     private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
         String environment = newest.environment();
         return archives.stream()
-                .anyMatch(life -> names(request, life)
-                        && life.environment().equals(environment)
-                        && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
+                .anyMatch(archive -> names(request, archive)
+                        && archive.environment().equals(environment)
+                        && Lineage.OLDEST_FIRST.compare(archive, newest) > 0);
     }
 
     /** The environment's restoreFrom at the time when the archive was last updated. */
-    public static @Nullable RestoreFrom recordedRestoreFrom(ArchiveSpec life) {
-        return Optionals.orEmpty(Json.as(life.tenantSpec(), Requests.class).environments()).stream()
-                .filter(environment -> life.environment().equals(environment.name()))
+    public static @Nullable RestoreFrom recordedRestoreFrom(ArchiveSpec archive) {
+        return Optionals.orEmpty(Json.as(archive.tenantSpec(), Requests.class).environments()).stream()
+                .filter(environment -> archive.environment().equals(environment.name()))
                 .flatMap(environment -> Stream.ofNullable(environment.postgres()))
                 .flatMap(postgres -> Stream.ofNullable(postgres.restoreFrom()))
                 .findFirst()

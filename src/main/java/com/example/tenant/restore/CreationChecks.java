@@ -36,13 +36,14 @@ record CreationChecks(Kube kube) {
     }
 
     static void requireAllEnded(List<ArchiveSpec> earlier) {
-        for (ArchiveSpec life : earlier) {
-            if (life.phase() == TenantArchive.Phase.LIVE) {
+        for (ArchiveSpec recorded : earlier) {
+            if (recorded.phase() == TenantArchive.Phase.LIVE) {
                 throw new Problem(
                         Reason.DATABASE_ELSEWHERE,
-                        "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
+                        "this environment's database is the Cluster " + recorded.clusterName() + " in "
+                                + recorded.namespace()
                                 + "; "
-                                + (life.adoption() != null
+                                + (recorded.adoption() != null
                                         ? "put postgres.adopt back, which gives the Cluster that name"
                                         : OTHER_NAMES));
             }

@@ -89,8 +89,6 @@ public final class RestorableRange {
         }
     }
 
-
-
     /** Whether the store is known to end before that time. */
     public static boolean endsBefore(TenantArchive archive, Instant time) {
         return ranges(archive).anyMatch(range -> range.latest() && time.isAfter(Instant.parse(range.until())));

@@ -44,7 +44,7 @@ public final class OverlayFields {
 
     private static final String FOREIGN_VOLUME_REASON =
             "a volume that the operator did not provision could contain other data; write restoreFrom";
-    private static final String LAST_WAL = "the deletion gate relies on the primary's last WAL being archived";
+    private static final String LAST_WAL = "a safe deletion relies on the primary's last WAL being archived";
 
     /** By path: why the field is refused, or what to write instead. */
     public static final Map<String, String> REFUSED = Map.ofEntries(
@@ -69,7 +69,7 @@ public final class OverlayFields {
             ownedBy("instances", "instances"),
             ownedBy("managed.roles", "roles"),
             Map.entry("nodeMaintenanceWindow", "it lets CloudNativePG give up volumes with no backup"),
-            Map.entry("plugins", "the deletion gate must know where WAL goes"),
+            Map.entry("plugins", "the operator must know where WAL goes"),
             Map.entry("postgresql.enableAlterSystem", "ALTER SYSTEM could stop the archiving, or undo a shut-out"),
             ownedBy("postgresql.parameters", "parameters"),
             Map.entry("replica", "a replica cluster has no primary of its own to shut out and back up"),
@@ -183,7 +183,7 @@ public final class OverlayFields {
                 .filter(mark -> RESERVED_METADATA_KEY.matcher(mark.getKey()).matches()
                         || (mark.getKey().equals(MetadataKeys.MANAGED_BY)
                                 && mark.getValue().asText().equals(MetadataKeys.OPERATOR)))
-                .map(mark -> "the guard and the deletion gate rely on " + mark.getKey())
+                .map(mark -> "the guard and a safe deletion rely on " + mark.getKey())
                 .findFirst();
     }
 

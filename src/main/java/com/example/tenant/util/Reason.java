@@ -146,7 +146,7 @@ public enum Reason {
     ROLLOUT_HALTED("RolloutHalted"),
     SECRET_MISSING("SecretMissing", Trait.STOPS_UPGRADE),
     SECRETS_LEFT_OUT("SecretsLeftOut"),
-    
+
     SHARED_CREDENTIALS("SharedCredentials"),
     SHUT_OUT_FAILED("ShutOutFailed"),
     SLOT_IDLE("SlotIdle"),

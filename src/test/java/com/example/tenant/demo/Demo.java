@@ -89,7 +89,7 @@ public final class Demo {
                         rig.kubectl().run("get", "tenant", "acme", "-o", "jsonpath={.status.conditions[*].reason}"))
                 .endsWith("StoreUnreadable"));
         show("tenant status acme");
-        say("The database still serves, and the way around the gate is closed.");
+        say("The database still serves, and the way around the checks is closed.");
         sql("insert into orders values ('written while blocked')");
         assertThat(attempt("delete namespace " + NAMESPACE).status()).isNotZero();
 

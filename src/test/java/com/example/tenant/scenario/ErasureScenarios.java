@@ -122,7 +122,7 @@ public interface ErasureScenarios extends Scenario {
 
         assertThat(plugin("report", tenant.name).succeeded())
                 .contains(
-                        "life 2",
+                        tenant.archiveName(1) + " is Erased",
                         drill.getMetadata().getName() + ": Passed",
                         "case: a court (by " + user + ")",
                         "case: settled (by " + user + ")",

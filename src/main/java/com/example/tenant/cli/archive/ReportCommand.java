@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description =
-                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, operations, seals, retained volumes, waivers, holds, dumps, copies and erasure, with who asked, and what remains.")
+                "Shows an auditor what became of a tenant's data: each archive, its backups as the store shows them now, drills, operations, seals, retained volumes, waivers, holds, dumps, copies and erasure, with who asked, and what remains.")
 public final class ReportCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
     private String name = "";

@@ -33,8 +33,7 @@ final class ReportText {
         terminal.line("Tenant " + report.tenant() + (report.deleted() ? " (deleted)" : "") + ", as of " + report.at());
         for (Report.Life life : report.lives()) {
             terminal.line("");
-            terminal.line(life.environment() + ", life " + life.life() + ": " + life.archive() + " is "
-                    + word(life.phase()) + "; " + life.end());
+            terminal.line(life.environment() + ": " + life.archive() + " is " + word(life.phase()) + "; " + life.end());
             terminal.table(new ReportText(life).build());
         }
         terminal.line("");
@@ -64,7 +63,10 @@ final class ReportText {
                             + detail(operation.failure()));
         }
         if (life.lostAt() != null) {
-            add("lost", life.lostAt(), "its Cluster was not on this Kubernetes cluster, and had not passed the gate");
+            add(
+                    "lost",
+                    life.lostAt(),
+                    "its Cluster was not on this Kubernetes cluster, and the operator had not removed it");
         }
         Optional.ofNullable(life.seal()).ifPresent(this::addSeal);
         addRetained();

@@ -105,8 +105,8 @@ final class ArchiveSelection {
 
     /** The archive's Cluster, if it still exists. */
     static Optional<ClusterFacts> running(LiveView cluster, TenantArchive archive) {
-        ArchiveSpec life = archive.getSpec();
-        return Optional.of(life)
+        ArchiveSpec spec = archive.getSpec();
+        return Optional.of(spec)
                 .filter(open -> open.phase() == TenantArchive.Phase.LIVE)
                 .map(open -> cluster.get(Cluster.class, open.namespace(), open.clusterName()))
                 .map(ClusterFacts::of)

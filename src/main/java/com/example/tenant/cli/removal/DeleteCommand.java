@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "delete",
         description =
-                "Shows what deleting a tenant does, asks, deletes it and follows the gate's steps. Exits with 1 if the deletion is called off.")
+                "Shows what deleting a tenant does, asks, deletes it and follows its steps. Exits with 1 if the deletion is called off.")
 public final class DeleteCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";

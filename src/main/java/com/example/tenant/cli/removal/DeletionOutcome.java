@@ -51,16 +51,16 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         archives.stream()
                 .sorted(Lineage.OLDEST_FIRST)
                 .map(TenantArchive::getSpec)
-                .filter(life -> life.mayHaveData() && life.phase() != TenantArchive.Phase.ERASED)
-                .forEach(life -> newest.put(life.environment(), life));
+                .filter(archive -> archive.mayHaveData() && archive.phase() != TenantArchive.Phase.ERASED)
+                .forEach(archive -> newest.put(archive.environment(), archive));
         List<String> restorable = new ArrayList<>();
-        newest.forEach((environment, life) -> {
-            Seal seal = life.seal();
+        newest.forEach((environment, archive) -> {
+            Seal seal = archive.seal();
             if (seal != null && seal.backupID() != null) {
                 restorable.add(environment
                         + (seal.basis() == Seal.Basis.WAIVED ? " (waived, so without its last commits)" : "")
-                        + (life.eraseAfter() == null || life.onHold() ? "" : " until " + life.eraseAfter()));
-            } else if (life.phase() != TenantArchive.Phase.LIVE) {
+                        + (archive.eraseAfter() == null || archive.onHold() ? "" : " until " + archive.eraseAfter()));
+            } else if (archive.phase() != TenantArchive.Phase.LIVE) {
                 parts.add(environment + " was removed with no backup on record");
             }
         });

@@ -191,7 +191,7 @@ public final class TreeCommand extends ClusterCommand {
             if (snapshot.content() != null) {
                 ObjectRef content = snapshot.content().ref();
                 boolean goes = going.contains(content.uid());
-                parts.add(new Branch(content, "bound to it; retained if the gate relies on it", goes, List.of()));
+                parts.add(new Branch(content, "bound to it; retained if the deletion relies on it", goes, List.of()));
             }
             snapshots.add(new Branch(snapshot.ref(), tie(snapshot.ref(), backup.ref()), removed, parts));
         }

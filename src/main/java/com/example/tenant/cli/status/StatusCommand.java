@@ -107,10 +107,10 @@ public final class StatusCommand extends ClusterCommand {
                 Optionals.orEmpty(status.removals()).stream()
                         .map(removal -> List.of(removal.namespace(), text(removal.step()))));
         terminal.section(
-                List.of("CONDITION", "PROBLEM"),
+                List.of("CONDITION", "REASON", "PROBLEM"),
                 Summaries.problems(Optionals.orEmpty(status.conditions())).stream()
                         .flatMap(problem -> Summaries.causesOf(problem, status).stream()
-                                .map(cause -> List.of(problem.type(), cause.message()))));
+                                .map(cause -> List.of(problem.type(), cause.reason(), cause.message()))));
         return 0;
     }
 
