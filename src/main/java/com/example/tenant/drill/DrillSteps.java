@@ -9,11 +9,13 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.FailedTry;
 import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.Clusters;
@@ -60,6 +62,9 @@ public record DrillSteps(Kube kube, ScratchSetup setup, Passwords passwords, Clu
         if (copy == null) {
             RestoreDrill.Spec spec = drill.getSpec();
             String backupId = status.backupID() != null ? status.backupID() : spec.backupID();
+            if (backupId == null && awaitsFirstBackup(archive)) {
+                return status.withMessage("waiting for the database's first backup");
+            }
             var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end(), spec.location(), null);
             ClusterRestore.Lookup found = restore.source(request, drill.uid(), kube.live());
             RestoreSource source = found.source();
@@ -91,6 +96,20 @@ public record DrillSteps(Kube kube, ScratchSetup setup, Passwords passwords, Clu
             throw new Problem(Reason.RESTORE_FAILED, "the restore failed: " + withoutPod(drill, state.message()));
         }
         return status.withMessage(state.message());
+    }
+
+    /** A drill that began now would fail, and raise an alert, about a backup that is only not finished. */
+    private boolean awaitsFirstBackup(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        List<BackupFacts> backups =
+                InventoryReader.read(kube.caches(), spec.namespace()).backupsOf(spec.clusterName());
+        return spec.phase() == TenantArchive.Phase.LIVE
+                && backups.stream().anyMatch(BackupFacts::unfinished)
+                && backups.stream().noneMatch(BackupFacts::completed)
+                && LastInspection.of(archive)
+                        .contents()
+                        .filter(found -> !found.ranges().isEmpty())
+                        .isEmpty();
     }
 
     /** Begins the upgrade once the copy is restored. Throws a {@link Problem} if it fails. */

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.standin.Fault;
 import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -35,6 +38,29 @@ class DrillIT {
                         .await("BackupHealthy", "InvalidSchedule"))
                 .contains("Mars/Olympus");
         tenant.assertVolumeSurvives();
+    }
+
+    @Test
+    void aDrillOfANewDatabaseWaitsForItsFirstBackup() {
+        rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_HANGS);
+        tenant.storingIn(rig.bucket(tenant.name)).apply();
+        Backup hung = Eventually.present(() -> tenant.all(Backup.class).stream()
+                .filter(backup -> backup.getStatus() != null)
+                .findFirst()
+                .orElse(null));
+        rig.kubectl()
+                .apply(
+                        "---\n{apiVersion: tenant.example.com/v1, kind: RestoreDrill, metadata: {name: %s}, spec: {archive: %s}}"
+                                .formatted(tenant.name, tenant.archiveName(0)));
+        Eventually.holds(() -> assertThat(rig.kubectl().run("get", "restoredrill", tenant.name, "-o", "wide"))
+                .contains("waiting for the database's first backup"));
+
+        rig.cnpg().mend(tenant.namespace());
+        Plugin.on(rig.kubectl(), "", "backup", tenant.name, "--wait=false").succeeded();
+        rig.admin().resource(hung).delete();
+
+        rig.kubectl()
+                .run("wait", "--for=jsonpath={.status.phase}=Passed", "restoredrill/" + tenant.name, "--timeout=150s");
     }
 
     @Test
