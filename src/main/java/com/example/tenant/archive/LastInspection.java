@@ -143,6 +143,11 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
                         .collect(Collectors.joining(", "));
     }
 
+    /** When the last WAL that can be restored was stored. */
+    public static Optional<String> until(Inspection.Contents found) {
+        return found.ranges().stream().map(Inspection.Range::until).max(Comparator.comparing(Instant::parse));
+    }
+
     /** The range's start, rounded up to the second so that it lies inside the range. */
     public static String from(Inspection.Range range) {
         return Times.stamp(Times.roundedUp(Instant.parse(range.from())));

@@ -8,7 +8,9 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Variable;
+import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.FoundArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.ClusterCommand;
@@ -17,15 +19,16 @@ import com.example.tenant.cli.common.Schemas;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.store.CloudBuckets;
 import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,8 +36,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,19 +86,35 @@ final class DiscoverCommand extends ClusterCommand {
     /** Each element has the tenants and environments that one Secret's name can mean. */
     private final List<List<StoreSearch.SearchScope>> searched = new ArrayList<>();
 
+    private Redirect toStore = Redirect.NONE;
+    private Redirect toVault = Redirect.NONE;
+
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        List<PostgresClass> classes = classes(cluster);
+        List<PostgresClass> classes = allClasses
+                ? cluster.inAllNamespaces(PostgresClass.class)
+                : cluster.find(PostgresClass.class, className).stream().toList();
+        toStore = Redirect.of("--endpoint", endpoint, classes.stream().map(DiscoverCommand::storeOf));
+        toVault =
+                Redirect.of("--vault-endpoint", vaultEndpoint, classes.stream().map(DiscoverCommand::vaultOf));
         Map<String, Secret> secrets = cluster.in(Secret.class, operatorNamespace).stream()
                 .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret));
         List<ClassSearch.Result> results = new ArrayList<>();
-        // A Tenant's own store comes first: the class's may have an older copy of the same folder.
         classes.forEach(postgresClass -> results.addAll(searchOwnStores(cluster, postgresClass, secrets)));
-        classes.forEach(postgresClass -> results.add(
-                search(cluster, postgresClass, postgresClass, secrets).run(this::scopes)));
+        classes.stream()
+                .filter(postgresClass -> storeOf(postgresClass) != null)
+                .forEach(postgresClass ->
+                        results.add(search(cluster, postgresClass, secrets).run(this::scopes)));
+        if (results.isEmpty()) {
+            throw new Problem("there is no PostgresClass " + (allClasses ? "" : className + " ")
+                    + "with a backup.objectStore; apply it first, or name another with --class");
+        }
 
         Map<List<String>, Discovery.Entry> byFolder = new LinkedHashMap<>();
-        results.forEach(result -> result.entries().forEach(entry -> byFolder.putIfAbsent(entry.folder(), entry)));
+        results.stream()
+                .flatMap(result -> result.entries().stream())
+                .forEach(entry ->
+                        byFolder.merge(entry.folder(), entry, BinaryOperator.maxBy(Discovery.Entry.WORST_FIRST)));
         List<String> faults = new ArrayList<>();
         results.forEach(result -> faults.addAll(result.faults()));
         results.forEach(result -> result.warnings().forEach(warning -> terminal.note("warning: " + warning)));
@@ -120,18 +140,14 @@ final class DiscoverCommand extends ClusterCommand {
         return faults.isEmpty() ? 0 : Terminal.ERROR;
     }
 
-    private List<PostgresClass> classes(LiveView cluster) {
-        List<PostgresClass> classes = (allClasses
-                        ? cluster.inAllNamespaces(PostgresClass.class).stream()
-                        : cluster.find(PostgresClass.class, className).stream())
-                .filter(found -> found.getSpec().backup() != null
-                        && found.getSpec().backup().objectStore() != null)
-                .toList();
-        if (classes.isEmpty()) {
-            throw new Problem("there is no PostgresClass " + (allClasses ? "" : className + " ")
-                    + "with a backup.objectStore; apply it first, or name another with --class");
-        }
-        return classes;
+    private static @Nullable StoreConfig storeOf(PostgresClass postgresClass) {
+        BackupConfig backup = postgresClass.getSpec().backup();
+        return backup == null ? null : backup.objectStore();
+    }
+
+    private static @Nullable StoreConfig vaultOf(PostgresClass postgresClass) {
+        BackupConfig backup = postgresClass.getSpec().backup();
+        return backup == null || backup.vault() == null ? null : backup.vault().objectStore();
     }
 
     private List<List<StoreSearch.SearchScope>> scopes(StoreSearch search) {
@@ -148,50 +164,52 @@ final class DiscoverCommand extends ClusterCommand {
     /** Only Tenants that exist are asked. A record in a store is not trusted to say where keys are sent. */
     private List<ClassSearch.Result> searchOwnStores(
             LiveView cluster, PostgresClass postgresClass, Map<String, Secret> secrets) {
-        List<ClassSearch.Result> results = new ArrayList<>();
-        cluster.client().resources(Tenant.class).list().getItems().stream()
+        return cluster.client().resources(Tenant.class).list().getItems().stream()
                 .filter(one -> (tenant == null || tenant.equals(one.name()))
                         && Unreadable.problem(one).isEmpty())
                 .flatMap(one -> EnvironmentSettings.of(one).stream())
                 .filter(environment -> environment.className().equals(postgresClass.name()) && !environment.ephemeral())
-                .forEach(environment -> {
-                    BackupConfig own = environment.postgres().backup();
-                    if (own != null && (own.objectStore() != null || own.vault() != null)) {
-                        var merged = new PostgresClass();
-                        merged.setMetadata(postgresClass.getMetadata());
-                        merged.setSpec(Json.as(
-                                Json.merge(postgresClass.getSpec(), Map.of("backup", own)), PostgresClass.Spec.class));
-                        var scope = new StoreSearch.SearchScope(environment.id().tenant(), environment.name());
-                        results.add(
-                                search(cluster, merged, postgresClass, secrets).run(any -> List.of(List.of(scope))));
-                    }
-                });
-        return results;
+                .flatMap(environment -> searchOwnStore(cluster, postgresClass, environment, secrets).stream())
+                .toList();
     }
 
-    /** {@code --endpoint} stands for the endpoint of the class as it is stored, and not for another that a Tenant names. */
-    private ClassSearch search(
-            LiveView cluster, PostgresClass effective, PostgresClass stored, Map<String, Secret> secrets) {
+    private Optional<ClassSearch.Result> searchOwnStore(
+            LiveView cluster,
+            PostgresClass postgresClass,
+            EnvironmentSettings environment,
+            Map<String, Secret> secrets) {
+        BackupConfig own = environment.postgres().backup();
+        if (own == null || (own.objectStore() == null && own.vault() == null)) {
+            return Optional.empty();
+        }
+        var merged = new PostgresClass();
+        merged.setMetadata(postgresClass.getMetadata());
+        merged.setSpec(Json.as(Json.merge(postgresClass.getSpec(), Map.of("backup", own)), PostgresClass.Spec.class));
+        StoreConfig store = storeOf(merged);
+        StoreConfig vault = vaultOf(merged);
+        if (store == null) {
+            return Optional.empty();
+        }
+        var scope = new StoreSearch.SearchScope(environment.id().tenant(), environment.name());
+        if (Stores.wouldExposeOperatorToken(store, storeOf(postgresClass))
+                || (vault != null && Stores.wouldExposeOperatorToken(vault, vaultOf(postgresClass)))) {
+            String warning = scope.tenant()
+                    + " names a keyless store at an endpoint that its class does not, so your cloud identity is not sent there. Search it with a class that names that store";
+            return Optional.of(new ClassSearch.Result(List.of(), List.of(), List.of(warning)));
+        }
+        return Optional.of(search(cluster, merged, secrets).run(any -> List.of(List.of(scope))));
+    }
+
+    private ClassSearch search(LiveView cluster, PostgresClass postgresClass, Map<String, Secret> secrets) {
         var buckets = new CloudBuckets(
                 new CloudIdentity.Ambient(),
                 Installation.from(Map.of()).inspectionTiming().timeout());
-        List<Variable> variables =
-                Optionals.orEmpty(requireNonNull(effective.getSpec().backup()).sidecarEnv());
-        JsonNode ofClass = Json.tree(stored.getSpec()).path("backup");
+        List<Variable> variables = Optionals.orEmpty(
+                requireNonNull(postgresClass.getSpec().backup()).sidecarEnv());
         return new ClassSearch(
-                new Discovery(cluster, effective, new Schemas(), Instant.now()),
-                store -> new StoreSearch(redirected(store, ofClass, endpoint), variables, secrets, buckets),
-                store -> new StoreSearch(
-                        redirected(store, ofClass.path("vault"), vaultEndpoint), variables, secrets, buckets));
-    }
-
-    private static StoreConfig redirected(StoreConfig store, JsonNode ofClass, @Nullable String url) {
-        return url != null
-                        && Objects.equals(
-                                store.endpointURL(),
-                                ofClass.at("/objectStore/endpointURL").textValue())
-                ? Json.as(Json.tree(store).put("endpointURL", url), StoreConfig.class)
-                : store;
+                new Discovery(cluster, postgresClass, new Schemas(), Instant.now()),
+                store -> new StoreSearch(toStore.apply(store), variables, secrets, buckets),
+                store -> new StoreSearch(toVault.apply(store), variables, secrets, buckets));
     }
 
     /** A tenant's keys may be all that is left to show that it existed. */
@@ -216,6 +234,12 @@ final class DiscoverCommand extends ClusterCommand {
         if (entry.known() == null && !dryRun) {
             cluster.client().resource(found.archive()).create();
         }
+        TenantArchive behind = entry.known() == null ? null : importedFromOlderCopy(cluster, entry, name);
+        if (behind != null && !dryRun) {
+            cluster.client()
+                    .resource(Archives.withSpec(behind, behind.getSpec().withObjectStore(spec.objectStore())))
+                    .update();
+        }
         Stream.concat(
                         Stream.ofNullable(entry.known() == null ? found.remark() : null),
                         found.contents().problems().stream())
@@ -226,6 +250,23 @@ final class DiscoverCommand extends ClusterCommand {
                 spec.environment(),
                 spec.serverName(),
                 LastInspection.ranges(found.contents()),
-                entry.known() != null ? "known" : dryRun ? "new" : "imported");
+                behind != null ? "later copy" : entry.known() != null ? "known" : dryRun ? "new" : "imported");
+    }
+
+    /** The archive, if an earlier search took it from a store that has less of its WAL, as one that a move has left. */
+    private static @Nullable TenantArchive importedFromOlderCopy(LiveView cluster, Discovery.Entry entry, String name) {
+        return cluster.find(TenantArchive.class, name)
+                .filter(known -> MetadataKeys.annotation(known, MetadataKeys.DISCOVERED) != null
+                        && !known.getSpec().erasingOrErased()
+                        && !StoreLocation.same(
+                                known.getSpec().objectStore(),
+                                entry.found().archive().getSpec().objectStore())
+                        && LastInspection.of(known)
+                                .contents()
+                                .flatMap(LastInspection::until)
+                                .map(Instant::parse)
+                                .orElse(Instant.MIN)
+                                .isBefore(entry.until()))
+                .orElse(null);
     }
 }

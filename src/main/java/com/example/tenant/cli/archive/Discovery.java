@@ -11,7 +11,9 @@ import com.example.tenant.api.TenantSpec;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.FoundArchive;
 import com.example.tenant.archive.Holds;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.Schemas;
+import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.k8s.LiveView;
@@ -31,6 +33,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +49,17 @@ import org.jspecify.annotations.Nullable;
 record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas, Instant now) {
 
     /** {@code known} names the existing TenantArchive for the folder, if there is one. */
-    record Entry(FoundArchive found, @Nullable String known) {
+    record Entry(FoundArchive found, @Nullable String known, boolean ofOwnClass) {
+        /** A move leaves an older copy of a folder behind, and two classes can share a store but not a vault. */
+        static final Comparator<Entry> WORST_FIRST = Comparator.comparing(Entry::until)
+                .thenComparing(Entry::ofOwnClass)
+                .thenComparing(entry ->
+                        entry.found().archive().getSpec().otherLocations().size());
+
+        Instant until() {
+            return LastInspection.until(found.contents()).map(Instant::parse).orElse(Instant.MIN);
+        }
+
         List<String> folder() {
             ArchiveSpec spec = found.archive().getSpec();
             return List.of(spec.tenant(), spec.environment(), spec.serverName());
@@ -72,7 +85,8 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                         .orElse(null);
                 var folder = new BarmanFolder(bucket, tenant + "/" + environment + "/" + name);
                 FoundArchive.in(folder, name, guess, archive -> rejectionReason(archive, present), now)
-                        .ifPresent(found -> entries.add(new Entry(found, known)));
+                        .ifPresent(found -> entries.add(new Entry(
+                                found, known, isOfThisClass(found.archive().getSpec()))));
             }
         });
         return entries;
@@ -103,7 +117,16 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 !first.contents().needsBackup() && !first.contents().ranges().isEmpty();
         return new Entry(
                 new FoundArchive(archive, (firstRestores ? first : vault).contents(), chosen.remark()),
-                inStore.known());
+                inStore.known(),
+                (byFirst ? inStore : inVault).ofOwnClass());
+    }
+
+    private boolean isOfThisClass(ArchiveSpec spec) {
+        String ofTenant = spec.tenantSpec().at("/postgres/className").asText("default");
+        return TenantEdits.environment(spec.tenantSpec(), spec.environment())
+                .map(environment -> environment.at("/postgres/className").asText(ofTenant))
+                .orElse(ofTenant)
+                .equals(postgresClass.name());
     }
 
     /** Guesses the archive's spec from the class, and from the Tenant if it exists and has that environment. */
