@@ -8,6 +8,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
+import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
@@ -85,7 +86,7 @@ public final class AdoptCommand extends ClusterCommand {
             cluster.client().resource(offered(place, name)).update();
         }
         Tenant written = draft.before() == null
-                ? cluster.client().resource(draft.tenant()).create()
+                ? TenantCreation.create(cluster, draft.tenant())
                 : TenantEdits.edit(cluster, name, (current, spec) -> {
                     if (!current.getSpec().equals(requireNonNull(draft.before()).getSpec())) {
                         throw new Problem("the Tenant " + name + " has changed meanwhile; run this again");

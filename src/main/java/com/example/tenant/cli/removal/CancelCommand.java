@@ -6,6 +6,7 @@ import com.example.tenant.api.Operation;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
@@ -15,15 +16,11 @@ import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -90,9 +87,7 @@ public final class CancelCommand extends ClusterCommand {
             throw e;
         }
         // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
-        var managers = Map.of("managedFields", original.getMetadata().getManagedFields());
-        String patch = Json.write(Map.of("metadata", managers));
-        cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+        TenantCreation.setManagers(cluster, created, original.getMetadata().getManagedFields());
     }
 
     private List<DatabaseOperation> replacements(LiveView cluster) {
