@@ -137,6 +137,14 @@ public final class ArchiveChoice {
                         && (full.isEmpty() || stillApplies(request, full, full.get(full.size() - 1))));
     }
 
+    /** Whether the environment's next Cluster would start from this request. */
+    public static boolean isPending(RestoreFrom request, String environment, List<TenantArchive> archives) {
+        List<TenantArchive> full = ArchiveHistory.of(environment, archives).withData();
+        return full.isEmpty()
+                || stillApplies(request, full, full.get(full.size() - 1))
+                || replacesFailedTry(request, full.get(full.size() - 1), archives);
+    }
+
     /** A request is stale if an earlier Cluster was restored from it or ran with it. It must not rewind a later one. */
     private static boolean stillApplies(RestoreFrom request, List<TenantArchive> full, TenantArchive newest) {
         if (request.replaces() != null) {

@@ -52,7 +52,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
                         Reason.RESTORE_FAILED,
                         (BootstrapPlan.isFromOutside(cluster) ? "restoring from " : "restoring the archive ") + name
                                 + " failed: " + state.message()
-                                + "; once the cause is mended, kubectl tenant restore tries again, and so does another restoreFrom");
+                                + "; once the cause is fixed, kubectl tenant restore tries again, and so does another restoreFrom");
             }
             if (state.phase() == RestoreState.Phase.RETRYING) {
                 context.pending(ConditionType.DATABASE, namespace, Reason.RESTORING, state.message());

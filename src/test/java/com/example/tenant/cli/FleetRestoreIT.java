@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
 import com.example.tenant.rig.Eventually;
@@ -11,10 +12,13 @@ import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.standin.Fault;
+import com.example.tenant.util.Json;
+import io.cnpg.postgresql.v1.Cluster;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +109,20 @@ class FleetRestoreIT {
                     .as("a restore that was under way is not begun again")
                     .isEqualTo(begun);
             assertThat(gold.get(1).tenant().getMetadata().getLabels()).isEqualTo(Map.of("tier", "gold"));
+            assertThat(gold.get(1).tenant().getMetadata().getManagedFields().stream()
+                            .collect(Collectors.toMap(
+                                    entry -> entry.getManager(),
+                                    entry -> Json.write(entry.getFieldsV1()),
+                                    String::concat)))
+                    .as("a sync from Git takes over all but the request")
+                    .hasEntrySatisfying(
+                            "tenant-plugin",
+                            fields ->
+                                    assertThat(fields).contains("f:restoreFrom").doesNotContain("f:displayName"))
+                    .hasEntrySatisfying(
+                            "kubectl-client-side-apply",
+                            fields ->
+                                    assertThat(fields).contains("f:displayName").doesNotContain("f:restoreFrom"));
             assertThat(moved.get(3).tenant()).isNull();
             assertThat(Plugin.on(kubectl, "", "restore", "--all").succeeded()).contains("Nothing to restore");
         }
@@ -167,6 +185,78 @@ class FleetRestoreIT {
         bucket.shell(folder + "mv aside base");
         Plugin.on(rig.kubectl(), "", "restore", tenant.name, "--timeout", "3m").succeeded();
 
+        assertThat(tenant.sql("select * from kept")).containsExactly("1");
+    }
+
+    @Test
+    void anOlderCopyIsNotTakenAMissingDatabaseDoesNotStartEmptyAndATenantThatWaitsHoldsUpNoOther() {
+        Sample classless = Sample.on(rig);
+        Platform.Bucket bucket = rig.bucket(classless.name);
+        Sample moved = Sample.on(rig).with("postgres: {backup: {objectStore: {destinationPath: 's3://backups/new'}}}");
+        Sample partial = Sample.on(rig)
+                .with(
+                        "environments: [{name: default}, {name: unread, postgres: {backup: {inspection: 'Off', objectStore: {destinationPath: 's3://backups/unread'}}}}]");
+        List<Sample> all = List.of(classless, moved, partial);
+        all.forEach(tenant -> tenant.storingIn(bucket).apply());
+        all.forEach(tenant -> tenant.awaitPhase(TenantStatus.Phase.ACTIVE)
+                .await("StoreInspected", tenant == partial ? "InspectionOff" : "AsDesired"));
+        all.forEach(tenant -> Eventually.holds(() -> bucket.shell("ls */" + tenant.name + "/default/*/archive.json")));
+        // What a move leaves behind in the class's store.
+        bucket.shell("cp -r new/%1$s tenants/%1$s; find tenants/%1$s -type f -exec touch -d '1 hour ago' {} +"
+                .formatted(moved.name));
+        moved.sql("create table later as select 1");
+        Plugin.on(rig.kubectl(), "", "backup", moved.name).succeeded();
+
+        try (Platform.Elsewhere elsewhere = rig.elsewhere(List.of())) {
+            Kubectl kubectl = elsewhere.platform().kubectl();
+            List<Sample> rebuilt = all.stream()
+                    .map(tenant -> tenant.movedTo(elsewhere.platform()).applyClass())
+                    .toList();
+            Plugin.on(kubectl, "", "archive", "discover", "--all-classes").succeeded();
+            kubectl.run("delete", "postgresclass", classless.name);
+
+            Plugin first = Plugin.on(kubectl, "", "restore", "--all", "--yes", "--concurrent", "1", "--timeout", "3m");
+
+            assertThat(first.status()).as(first.out() + first.err()).isOne();
+            assertThat(first.out())
+                    .containsPattern(classless.name + " +waits: .*there is no PostgresClass")
+                    .containsPattern(partial.name + " +restored")
+                    .containsPattern("missing: " + moved.name + "/default: .* may have only an older copy")
+                    .contains("missing: " + partial.name + "/unread");
+            assertThat(rebuilt.get(2).await("DatabaseReady", "RestoreSourceMissing"))
+                    .contains("not-found");
+            assertThat(rebuilt.get(2).all(Cluster.class, "unread")).isEmpty();
+
+            rebuilt.get(1).applyTenant();
+            assertThat(Plugin.on(kubectl, "", "archive", "discover", "--all-classes")
+                            .succeeded())
+                    .containsPattern(moved.archiveName(0) + " .* later copy");
+            rebuilt.get(0).applyClass();
+            assertThat(Plugin.on(kubectl, "", "restore", "--all", "--yes", "--timeout", "3m")
+                            .succeeded())
+                    .containsPattern(partial.name + " +unread from");
+            assertThat(rebuilt.get(1).sql("select * from later")).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aRestoreToAnEarlierMomentThatIsUnderWayIsFollowedAndNotChanged() {
+        Sample tenant = Sample.on(rig);
+        tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1 n");
+        rig.kubectl().run("label", "tenant", tenant.name, "case=" + tenant.name);
+        String mistake = tenant.sql("with gone as (delete from kept) select txid_current()")
+                .get(0);
+        tenant.delete().awaitGone();
+        rig.cnpg().fail(tenant.namespace(), Fault.NEVER_STARTS);
+        Plugin.on(rig.kubectl(), "", "restore", tenant.name, "--before-transaction", mistake, "--wait=false")
+                .succeeded();
+        TenantSpec asked = tenant.tenant().getSpec();
+
+        Plugin fleet = Plugin.on(rig.kubectl(), "", "restore", "-l", "case=" + tenant.name, "--yes", "--timeout", "1s");
+
+        assertThat(fleet.out()).contains("as its restoreFrom has asked already", "goes on in the cluster");
+        assertThat(tenant.tenant().getSpec()).isEqualTo(asked);
+        rig.cnpg().mend(tenant.namespace());
         assertThat(tenant.sql("select * from kept")).containsExactly("1");
     }
 

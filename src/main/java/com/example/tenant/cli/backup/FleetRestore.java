@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
@@ -32,6 +33,9 @@ import java.util.stream.Stream;
 /** Restores every tenant whose databases vanished, a few at a time. Its state is the cluster's, so it can be run again. */
 final class FleetRestore {
     private static final String RESTORED = "restored";
+
+    /** The HTTP statuses that are about one tenant's request. */
+    private static final Set<Integer> REFUSALS = Set.of(400, 403, 404, 409, 422);
 
     private final LiveView cluster;
     private final Terminal terminal;
@@ -44,7 +48,7 @@ final class FleetRestore {
     private final List<String> missing = new ArrayList<>();
 
     /** {@code fromStore} is what was shown of the Tenant, if it came from a store. */
-    private record Confirmed(RestoreOrder order, Optional<JsonNode> fromStore) {}
+    private record Confirmed(FleetMember member, Optional<JsonNode> fromStore) {}
 
     FleetRestore(LiveView cluster, Terminal terminal, boolean fromVault) {
         this.cluster = cluster;
@@ -116,24 +120,16 @@ final class FleetRestore {
             });
             if (!member.lost().isEmpty()) {
                 attempt(name, () -> {
-                    var order = new RestoreOrder(
-                            name,
-                            null,
-                            null,
-                            null,
-                            null,
-                            fromVault,
-                            member.missing().keySet());
-                    var restore = new TenantRestore(cluster, order);
+                    TenantRestore restore = restoreOf(member);
                     restore.describe().forEach(line -> rows.add(List.of(name, line)));
-                    queue.add(new Confirmed(order, restore.fromStore()));
+                    queue.add(new Confirmed(member, restore.fromStore()));
                 });
             }
         }
         for (Confirmed next : queue) {
             next.fromStore()
                     .ifPresent(shown ->
-                            RestoreCommand.showFromStore(terminal, next.order().tenant(), shown));
+                            RestoreCommand.showFromStore(terminal, next.member().name(), shown));
         }
         if (!rows.isEmpty()) {
             terminal.table(List.of("TENANT", "PLAN"), rows.stream());
@@ -153,40 +149,68 @@ final class FleetRestore {
         return () -> {
             while (underWay.size() < atOnce && !queue.isEmpty()) {
                 Confirmed next = queue.remove();
-                attempt(next.order().tenant(), () -> start(next));
+                attempt(next.member().name(), () -> start(next));
             }
             Map.copyOf(underWay).forEach((name, progress) -> attempt(name, () -> follow(name, progress)));
             return results.size() > before;
         };
     }
 
-    /** Plans anew, since hours may have passed. */
+    private TenantRestore restoreOf(FleetMember member) {
+        var restore =
+                new TenantRestore(cluster, new RestoreOrder(member.name(), null, null, null, null, fromVault, member));
+        if (!member.lost().stream().allMatch(restore::restores)) {
+            throw new Problem(
+                    "its recorded spec does not match its archives; apply its Tenant, and run the command again");
+        }
+        return restore;
+    }
+
+    /** Looks at the tenant anew, since hours may have passed. */
     private void start(Confirmed confirmed) {
-        var restore = new TenantRestore(cluster, confirmed.order());
+        String name = confirmed.member().name();
+        String uid = confirmed.member().uid();
+        FleetMember member = FleetMember.of(
+                        cluster,
+                        cluster.get(Tenant.class, name),
+                        cluster.of(TenantArchive.class, name),
+                        new LabelSelector())
+                .filter(now -> !now.deleted() && (uid == null || uid.equals(now.uid())))
+                .orElseThrow(() -> new Problem("it was deleted meanwhile, and is not restored"));
+        if (!confirmed.member().missing().keySet().containsAll(member.missing().keySet())) {
+            throw new Problem("its Tenant or its archives have changed; run the command again");
+        }
+        if (member.lost().isEmpty()) {
+            end(name, RESTORED);
+            return;
+        }
+        TenantRestore restore = restoreOf(member);
         if (restore.fromStore().isPresent() && !restore.fromStore().equals(confirmed.fromStore())) {
             throw new Problem("its Tenant is no longer the one that was shown; run the command again");
         }
         restore.requireRestorable(terminal);
-        underWay.put(confirmed.order().tenant(), restore.start());
+        underWay.put(name, restore.start());
     }
 
     private void follow(String name, RestoreProgress progress) {
         Waiting.ProgressUpdate update = progress.poll();
         if (!update.text().equals(lastShown.put(name, update.text()))) {
-            terminal.line(update.text().startsWith(name + " ") ? update.text() : name + ": " + update.text());
+            terminal.line(update.text().startsWith(name) ? update.text() : name + ": " + update.text());
         }
-        if (update.status() != null) {
-            end(name, update.status() == 0 ? RESTORED : "failed: " + update.text());
-        }
+        Optional<String> result = update.status() == null
+                ? progress.obstacle().map(cause -> "waits: " + cause)
+                : Optional.of(update.status() == 0 ? RESTORED : "failed: " + update.text());
+        // A tenant keeps its place while any of its databases is being restored.
+        result.filter(any -> !progress.isBusy()).ifPresent(text -> end(name, text));
     }
 
     private void attempt(String name, Runnable step) {
         try {
             step.run();
         } catch (Problem | IllegalArgumentException | KubernetesClientException e) {
-            if (e instanceof KubernetesClientException request
-                    && (request.getCode() <= 0 || request.getCode() >= 500)) {
-                // The API server is away. Going on would fail every tenant, and lose count of those that run.
+            if (e instanceof KubernetesClientException request && !REFUSALS.contains(request.getCode())) {
+                // The API server is away or throttles. Going on would fail every tenant, and lose count of those that
+                // run.
                 throw e;
             }
             terminal.line(name + ": " + Messages.cause(e));
@@ -202,7 +226,7 @@ final class FleetRestore {
     private void summarize() {
         Map<String, String> all = new TreeMap<>(results);
         underWay.keySet().forEach(name -> all.put(name, "goes on in the cluster"));
-        queue.forEach(next -> all.put(next.order().tenant(), "not begun"));
+        queue.forEach(next -> all.put(next.member().name(), "not begun"));
         terminal.section(
                 List.of("TENANT", "RESULT"), all.entrySet().stream().map(row -> List.of(row.getKey(), row.getValue())));
         missing.forEach(line -> terminal.line("missing: " + line));
@@ -216,6 +240,6 @@ final class FleetRestore {
                                         : " Databases with nothing to restore from: " + missing.size() + ".")
                                 + (restored == all.size() && missing.isEmpty()
                                         ? ""
-                                        : " Run the command again once the causes are mended."));
+                                        : " Run the command again once the causes are fixed."));
     }
 }

@@ -6,6 +6,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
+import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.TimeOption;
@@ -116,7 +117,7 @@ public final class RestoreCommand extends ClusterCommand {
 
     private int restore(LiveView cluster, Terminal terminal, String tenant) {
         String time = moment.value() != null ? moment.value() : commitTime(cluster, terminal, tenant);
-        var order = new RestoreOrder(tenant, environment, archive, time, transaction.value(), fromVault, Set.of());
+        var order = new RestoreOrder(tenant, environment, archive, time, transaction.value(), fromVault, null);
         List<TenantArchive> records =
                 order.rewinds() ? List.of() : ArchiveSelection.withoutDatabases(cluster, tenant, environment);
         if (!records.isEmpty()) {
@@ -160,7 +161,7 @@ public final class RestoreCommand extends ClusterCommand {
             ArchiveSpec latest = RecordedTenant.latest(records);
             ObjectNode spec = Json.tree(latest.tenantSpec());
             change.accept(spec);
-            written = cluster.client().resource(RecordedTenant.of(latest, spec)).create();
+            written = TenantCreation.create(cluster, RecordedTenant.of(latest, spec));
         } else {
             written = TenantEdits.edit(cluster, tenant, (current, spec) -> change.accept(spec));
         }

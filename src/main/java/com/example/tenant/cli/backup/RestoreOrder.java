@@ -4,7 +4,6 @@ import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RestoreFromBuilder;
 import com.example.tenant.api.TenantArchive;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param environment only this one; null for all
  * @param archive this one, in place of the newest
  * @param time as it was given, or else that of the transaction's commit
- * @param leftOut environments that are known not to be restorable, and must not hold up the others
+ * @param fleet null unless the tenant is one of many
  */
 record RestoreOrder(
         String tenant,
@@ -22,7 +21,12 @@ record RestoreOrder(
         @Nullable String time,
         @Nullable Long transaction,
         boolean fromVault,
-        Set<String> leftOut) {
+        @Nullable FleetMember fleet) {
+    /** Whether the environment is known not to be restorable, and must not hold up the others. */
+    boolean leavesOut(String name) {
+        return fleet != null && fleet.missing().containsKey(name);
+    }
+
     boolean rewinds() {
         return time != null || transaction != null || archive != null;
     }

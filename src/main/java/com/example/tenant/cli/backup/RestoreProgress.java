@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The progress of restoring some of a Tenant's databases. Problems of its other databases are ignored.
@@ -107,6 +108,34 @@ record RestoreProgress(
 
     private boolean isToBeReplaced(Cluster database) {
         return replaced.contains(String.valueOf(ClusterFacts.of(database).archive()));
+    }
+
+    /** What keeps a database from being created until a person has fixed it. */
+    Optional<String> obstacle() {
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+        return sinceWritten(status, ConditionType.NAMESPACE).stream()
+                .flatMap(observed -> Optionals.orEmpty(status.causes()).stream())
+                .filter(cause -> concernsSources(cause)
+                        && Reason.has(cause.reason(), Reason.Trait.NEEDS_FIX)
+                        && Stream.of(ConditionType.NAMESPACE, ConditionType.DATABASE, ConditionType.BACKUP)
+                                .anyMatch(type -> type.condition().equals(cause.condition())))
+                .map(TenantStatus.Cause::message)
+                .findFirst();
+    }
+
+    /** Whether a Cluster is still replaying its backup. */
+    boolean isBusy() {
+        Tenant current = ClusterCommand.tenant(cluster, written.name());
+        return sources.stream()
+                .filter(source -> !hasFailed(current, source.namespace()))
+                .flatMap(source -> environmentOf(written, source).flatMap(this::clusterOf).stream())
+                .anyMatch(database -> !ClusterFacts.of(database).everHadPrimary());
+    }
+
+    static boolean hasFailed(Tenant tenant, String namespace) {
+        return Optionals.orEmpty(TenantStatus.of(tenant).causes()).stream()
+                .anyMatch(cause ->
+                        cause.reason().equals(Reason.RESTORE_FAILED.word()) && namespace.equals(cause.namespace()));
     }
 
     private boolean concernsSources(TenantStatus.Cause cause) {

@@ -2,21 +2,22 @@ package com.example.tenant.cli.backup;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.RestoreFromBuilder;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.OperationHistory;
+import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.restore.Undeletes;
+import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
-import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -24,14 +25,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The restore of one tenant's databases, worked out from its archives. Nothing is written before {@link #start}. */
 final class TenantRestore {
+    /** Names no archive, so the database waits. It replaces no Cluster either, so it is ignored once an archive is found. */
+    private static final RestoreFrom AWAIT_ARCHIVE = RestoreFromBuilder.builder()
+            .archive("not-found")
+            .replaces(new UUID(0, 0).toString())
+            .build();
+
     private final LiveView cluster;
     private final RestoreOrder order;
     private final @Nullable Tenant existing;
+    private final List<TenantArchive> archives;
     /** Each environment's newest archive with data. */
     private final List<TenantArchive> newest;
     /** The archives of the databases that run, by environment. */
@@ -50,8 +59,9 @@ final class TenantRestore {
         List<TenantArchive> matching =
                 ArchiveSelection.of(cluster, order.tenant(), order.environment(), order.archive(), order.time())
                         .stream()
-                        .filter(archive -> !order.leftOut().contains(archive.environment()))
+                        .filter(archive -> !order.leavesOut(archive.environment()))
                         .toList();
+        archives = cluster.of(TenantArchive.class, order.tenant());
         newest = ArchiveSelection.withErased(cluster, order.tenant(), null, null, null);
         existing = cluster.get(Tenant.class, order.tenant());
         newest.stream()
@@ -110,7 +120,9 @@ final class TenantRestore {
     void requireRestorable(Terminal terminal) {
         ArchiveSelection.requireInRange(
                 cluster,
-                sources.stream().filter(source -> !usesRetainedVolumes(source)).toList(),
+                sources.stream()
+                        .filter(source -> !usesRetainedVolumes(source) && !isAskedForAlready(source))
+                        .toList(),
                 order.time(),
                 order.location(),
                 terminal);
@@ -121,10 +133,12 @@ final class TenantRestore {
         String target = RestoreFrom.describeTarget(order.time(), order.transaction());
         return chosen.stream()
                 .map(archive -> archive.environment()
-                        + (sources.contains(archive)
-                                ? " from " + (usesRetainedVolumes(archive) ? "the retained volumes of " : "")
-                                        + archive.name() + (target == null ? "" : " " + target)
-                                : " is still running, and stays as it is"))
+                        + (isAskedForAlready(archive)
+                                ? " as its restoreFrom has asked already"
+                                : sources.contains(archive)
+                                        ? " from " + (usesRetainedVolumes(archive) ? "the retained volumes of " : "")
+                                                + archive.name() + (target == null ? "" : " " + target)
+                                        : " is still running, and stays as it is"))
                 .toList();
     }
 
@@ -144,8 +158,10 @@ final class TenantRestore {
         }
         ObjectNode changed = spec.deepCopy();
         chosen.forEach(archive -> TenantEdits.ensureEnvironmentWithDatabase(changed, archive.getSpec()));
-        sources.forEach(
-                source -> TenantEdits.postgresOf(changed, source.environment()).remove("restoreFrom"));
+        // These are overwritten, and say nothing about the tenant.
+        sources.forEach(source -> TenantEdits.environment(changed, source.environment())
+                .ifPresent(entry -> entry.findParents("restoreFrom")
+                        .forEach(postgres -> ((ObjectNode) postgres).remove("restoreFrom"))));
         shown.set("spec", changed);
         chosen.stream()
                 .flatMap(archive -> Stream.ofNullable(archive.getSpec().imageName()))
@@ -182,7 +198,7 @@ final class TenantRestore {
                         .allowRepeat(earlier -> request(source).equals(earlier.restoreFrom())));
         Set<String> restoredEarlier = RestoreProgress.alreadyRestoredArchives(cluster, name);
         Tenant written = existing == null
-                ? cluster.client().resource(recreated()).create()
+                ? TenantCreation.create(cluster, recreated())
                 : TenantEdits.edit(cluster, name, (current, edited) -> change(edited));
         return new RestoreProgress(
                 cluster,
@@ -197,13 +213,23 @@ final class TenantRestore {
     private Tenant recreated() {
         ObjectNode changed = spec.deepCopy();
         change(changed);
+        changed.path("environments").forEach(entry -> {
+            String name = entry.path("name").asText();
+            boolean noArchive = ArchiveHistory.of(name, newest).archives().isEmpty();
+            if (order.leavesOut(name) && noArchive && !entry.path("postgres").has("adopt")) {
+                TenantEdits.postgresOf(changed, name).putPOJO("restoreFrom", AWAIT_ARCHIVE);
+            }
+        });
         return RecordedTenant.of(RecordedTenant.latest(newest), changed);
     }
 
     private void change(ObjectNode edited) {
         chosen.forEach(archive -> TenantEdits.ensureEnvironmentWithDatabase(edited, archive.getSpec()));
-        sources.forEach(
-                source -> TenantEdits.postgresOf(edited, source.environment()).putPOJO("restoreFrom", request(source)));
+        sources.stream()
+                .filter(source ->
+                        !isAskedForAlready(source) || failedTry(source).isPresent())
+                .forEach(source ->
+                        TenantEdits.postgresOf(edited, source.environment()).putPOJO("restoreFrom", request(source)));
     }
 
     /**
@@ -211,29 +237,52 @@ final class TenantRestore {
      * try it names that try, which begins another. The same restore that is still under way is left alone.
      */
     private RestoreFrom request(TenantArchive source) {
-        RestoreFrom wanted = order.restoreFrom(source);
-        TenantArchive unfinished = ArchiveHistory.of(
-                        source.environment(), cluster.of(TenantArchive.class, order.tenant()))
-                .current()
-                .filter(archive -> ArchiveSelection.hasNeverStarted(cluster, archive))
-                .orElse(null);
-        if (unfinished != null && hasFailed(unfinished)) {
-            return wanted.withReplaces(unfinished.uid());
-        }
-        return Optional.ofNullable(unfinished)
-                .map(archive -> archive.getSpec().restoredFrom())
-                .map(ArchiveSpec.Origin::request)
-                .filter(underWay -> underWay.withReplaces(null).equals(wanted))
+        RestoreFrom wanted = presentRequest(source)
+                .filter(present -> isAskedForAlready(source))
+                .orElse(order.restoreFrom(source))
+                .withReplaces(null);
+        return failedTry(source)
+                .map(failed -> wanted.withReplaces(failed.uid()))
+                .or(() -> unfinishedTry(source)
+                        .map(archive -> archive.getSpec().restoredFrom())
+                        .map(ArchiveSpec.Origin::request)
+                        .filter(underWay -> underWay.withReplaces(null).equals(wanted)))
                 .orElseGet(() -> wanted.withReplaces(ArchiveHistory.of(source.environment(), newest)
                         .archives()
                         .get(0)
                         .uid()));
     }
 
-    private boolean hasFailed(TenantArchive attempt) {
-        return existing != null
-                && Optionals.orEmpty(TenantStatus.of(existing).causes()).stream()
-                        .anyMatch(cause -> cause.reason().equals(Reason.RESTORE_FAILED.word())
-                                && attempt.getSpec().namespace().equals(cause.namespace()));
+    /** A restore of the fleet must not turn someone's restore to a point in time into one of all the WAL. */
+    private boolean isAskedForAlready(TenantArchive source) {
+        return order.fleet() != null
+                && (unfinishedTry(source).isPresent()
+                        || presentRequest(source)
+                                .filter(present -> ArchiveChoice.isPending(present, source.environment(), archives))
+                                .isPresent());
+    }
+
+    private Optional<RestoreFrom> presentRequest(TenantArchive source) {
+        return Stream.ofNullable(existing)
+                .flatMap(tenant -> EnvironmentSettings.of(tenant).stream())
+                .filter(environment -> environment.name().equals(source.environment()))
+                .flatMap(environment -> Stream.ofNullable(environment.postgres().restoreFrom()))
+                .findFirst();
+    }
+
+    private Optional<TenantArchive> unfinishedTry(TenantArchive source) {
+        return ArchiveHistory.of(source.environment(), archives)
+                .current()
+                .filter(archive -> ArchiveSelection.hasNeverStarted(cluster, archive));
+    }
+
+    private Optional<TenantArchive> failedTry(TenantArchive source) {
+        return unfinishedTry(source)
+                .filter(attempt -> existing != null
+                        && RestoreProgress.hasFailed(existing, attempt.getSpec().namespace()));
+    }
+
+    boolean restores(String environment) {
+        return sources.stream().anyMatch(source -> source.environment().equals(environment));
     }
 }
