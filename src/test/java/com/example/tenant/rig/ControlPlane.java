@@ -182,7 +182,7 @@ public final class ControlPlane implements AutoCloseable {
         String group = type.getApiVersion().replaceFirst("/?v[0-9].*", "");
         String key = Stream.of(
                         "/registry",
-                        group.matches("(networking|rbac.authorization).k8s.io") ? "" : group,
+                        group.matches("batch|(networking|rbac.authorization).k8s.io") ? "" : group,
                         Pluralize.toPlural(type.getKind().toLowerCase(Locale.ROOT)),
                         object.at("/metadata/namespace").asText(),
                         type.getMetadata().getName())

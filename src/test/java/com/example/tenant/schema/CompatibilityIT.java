@@ -25,9 +25,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds today's schemas and models against each release's CRDs and stored objects. */
 class CompatibilityIT {
@@ -104,10 +104,11 @@ class CompatibilityIT {
                 .allMatch(path -> objects.stream().anyMatch(object -> sets(object, path)));
     }
 
-    @Test
-    void theExportAndTheRecordOf020OpenWhole() throws IOException {
-        String export = Files.readString(RELEASES.resolve("0.2.0/archive/export.yaml"));
-        String record = Files.readString(RELEASES.resolve("0.2.0/archive/archive.json"));
+    @ParameterizedTest
+    @ValueSource(strings = {"0.2.0", "0.3.0"})
+    void theExportAndTheRecordOpenWhole(String release) throws IOException {
+        String export = Files.readString(RELEASES.resolve(release + "/archive/export.yaml"));
+        String record = Files.readString(RELEASES.resolve(release + "/archive/archive.json"));
         JsonNode exported = Sample.yaml(export.replace("---", "")).requiredAt("/items/0");
         var bucket = new MemoryBucket();
         bucket.put("db/" + ArchiveRecord.FILE, record);

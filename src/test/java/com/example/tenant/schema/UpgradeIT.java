@@ -3,6 +3,8 @@ package com.example.tenant.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseOperation;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
@@ -38,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -303,6 +306,53 @@ class UpgradeIT {
                             .findValuesAsText("compression"))
                     .containsExactlyInAnyOrder("snappy", "zstd");
             assertThat(running.apply(cluster -> Json.tree(cluster.getSpec()))).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void everyOperationOf030EndsAndItsVolumesAndLocationsStay() {
+        var plane = new ControlPlane();
+        plane.installExternalCrds(file -> true);
+        try (var rig = new Rig(plane, new Storage())) {
+            Map<String, Sample> tenants = new TreeMap<>();
+            store("0.3.0", plane).forEach((step, state) -> tenants.put(step, Sample.named(rig, tenantOf(state))));
+            Sample retained = tenants.remove("retained");
+            Sample locations = tenants.remove("locations");
+            Sample running = tenants.remove("running");
+            Supplier<List<Object>> untouched = () -> List.of(
+                    databases(rig, running.name, cluster -> Json.tree(cluster.getSpec())),
+                    locations.newestArchive().otherLocations(),
+                    retained.newestArchive().retained(),
+                    retained.newestArchive().retainedVolumes().stream()
+                            .map(volume -> retained.disk(volume).getSpec())
+                            .toList());
+            List<Object> before = untouched.get();
+            assertThat(locations.newestArchive().otherLocations())
+                    .extracting(Location::role)
+                    .containsExactlyInAnyOrder(Location.Role.values());
+            assertThat(retained.newestArchive().retainedVolumes()).hasSize(2);
+            assertThat(tenants.values().stream()
+                            .map(tenant -> tenant.operations().get(0).phase()))
+                    .contains(DatabaseOperation.Phase.values());
+            plane.startControllers();
+            rig.startCnpg();
+            rig.startOperator(Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m", "BACKUP_TIMEOUT", "10m"));
+
+            tenants.forEach((step, tenant) -> {
+                DatabaseOperation.Phase end = step.endsWith("failed")
+                        ? DatabaseOperation.Phase.FAILED
+                        : step.matches(".*(rolling-back|cancelled)")
+                                ? DatabaseOperation.Phase.CANCELLED
+                                : DatabaseOperation.Phase.SUCCEEDED;
+                tenant.awaitOperation(0, end);
+                assertThat(tenant.operations()).as("%s is not repeated", step).hasSize(1);
+                assertThat(tenant.archives())
+                        .as(step)
+                        .filteredOn(archive -> archive.seal() == null)
+                        .hasSize(1);
+            });
+            running.awaitAnotherPass();
+            assertThat(untouched.get()).isEqualTo(before);
         }
     }
 }
