@@ -83,7 +83,7 @@ erasure:
   # No archive is erased sooner than this after its warning, unless someone runs kubectl tenant archive erase.
   warning: 72h
 
-# A cloud identity for the operator, which reads stores whose class has no keys. docs/store.md says what to grant.
+# A cloud identity for the operator, which reads stores whose class has no keys. docs/reference/store.md says what to grant.
 serviceAccount:
   annotations: {}
 podLabels: {}
@@ -99,5 +99,7 @@ monitoring:
   serviceMonitor: false
   podMonitors: false
   alerts: false
+  # Where you serve the folder docs/, so that each alert's runbook_url is a link.
+  manualURL: ""
   dashboard: false
   labels: {}

@@ -18,7 +18,7 @@ class AdviceTest {
     @Test
     void noMessageAdvisesDeleting() throws IOException {
         try (Stream<Path> files =
-                Stream.concat(Files.walk(Path.of("src/main/java")), Stream.of(Path.of("docs/troubleshooting.md")))) {
+                Stream.concat(Files.walk(Path.of("src/main/java")), Stream.of(Path.of("docs/reference/reasons.md")))) {
             assertThat(files.filter(Files::isRegularFile)
                             .flatMap(file -> Unchecked.get(() -> Files.readAllLines(file)).stream())
                             .filter(line -> (line.contains("\"") || line.startsWith("|"))

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The settings of one installation, from its environment variables. docs/install.md lists them. */
+/** The settings of one installation, from its environment variables. docs/reference/settings.md lists them. */
 public record Installation(
         String namespace,
         String httpHost,

@@ -118,7 +118,9 @@ class ValidationIT {
     void everyExampleAndEveryManifestInTheDocsIsAccepted() throws IOException {
         List<String> manifests = new ArrayList<>();
         try (Stream<Path> files = Stream.of(
-                        Files.list(Path.of("examples")), Files.list(Path.of("docs")), Stream.of(Path.of("README.md")))
+                        Files.list(Path.of("examples")),
+                        Files.walk(Path.of("docs")).filter(Files::isRegularFile),
+                        Stream.of(Path.of("README.md")))
                 .flatMap(paths -> paths)) {
             for (Path file : files.toList()) {
                 String text = Files.readString(file);

@@ -158,7 +158,7 @@ class TelemetryTest {
             strings = {
                 "deploy/helm/tenant-operator/files/dashboard.json",
                 "deploy/helm/tenant-operator/files/alerts.yaml",
-                "docs/monitoring.md"
+                "docs/reference/metrics.md"
             })
     void everyMetricThatIsNamedExists(Path file) throws IOException {
         List<String> served = (scraped + ofWorker())

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Renders the CRDs as docs/api.md. */
+/** Renders the CRDs as docs/reference/api.md. */
 final class ApiReference {
     private final StringBuilder page = new StringBuilder(
             "# API reference\n\nGenerated from the CRDs by `dev/generate`. All kinds are in `tenant.example.com/v1`, and all but the last two are cluster-scoped.\n`kubectl explain` shows the same text.\n");

@@ -54,7 +54,8 @@ class GeneratedFilesTest {
 
     @Test
     void theApiReferenceFollowsFromTheCrds() throws IOException {
-        assertCurrent(contents(Path.of("docs"), "api.md"), Map.of("api.md", ApiReference.of(Path.of("crds"))));
+        assertCurrent(
+                contents(Path.of("docs/reference"), "api.md"), Map.of("api.md", ApiReference.of(Path.of("crds"))));
     }
 
     @Test
@@ -124,7 +125,7 @@ class GeneratedFilesTest {
 
     @Test
     void theManualHasARowForEachBlockedReason() throws IOException {
-        assertThat(Files.readString(Path.of("docs/deletion.md")))
+        assertThat(Files.readString(Path.of("docs/reference/deletion.md")))
                 .contains(Block.ADVICE.keySet().stream()
                         .map(reason -> "| `" + reason.word() + "` |")
                         .toList());
@@ -138,6 +139,7 @@ class GeneratedFilesTest {
                         !Set.of(MetadataKeys.PREFIX, MetadataKeys.OPERATOR).contains(key))
                 .map(key -> "| `" + key + "` |")
                 .toList();
-        assertThat(Files.readString(Path.of("docs/labels-and-annotations.md"))).contains(rows);
+        assertThat(Files.readString(Path.of("docs/reference/labels-and-annotations.md")))
+                .contains(rows);
     }
 }

@@ -14,7 +14,7 @@ public final class Generator {
     public static void main(String[] args) throws IOException {
         CrdWriter.write(Path.of("deploy/helm/tenant-operator/definitions"));
         Files.writeString(Path.of("deploy/install.yaml"), installManifest());
-        Files.writeString(Path.of("docs/api.md"), ApiReference.of(Path.of("crds")));
+        Files.writeString(Path.of("docs/reference/api.md"), ApiReference.of(Path.of("crds")));
     }
 
     public static Programs.Result render(String... options) {

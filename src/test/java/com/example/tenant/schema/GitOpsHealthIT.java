@@ -72,7 +72,7 @@ class GitOpsHealthIT {
 
     /** The object's top fields are the variables. Without a status there is no answer, and Flux asks again. */
     private static boolean flux(String name, JsonNode tenant) throws Exception {
-        String expression = Files.readString(Path.of("docs/install.md"))
+        String expression = Files.readString(Path.of("docs/gitops.md"))
                 .lines()
                 .filter(line -> line.startsWith("  " + name + ": "))
                 .findFirst()
@@ -100,7 +100,7 @@ class GitOpsHealthIT {
     /** These are Argo CD's own words for any object with a deletion timestamp, which it returns before any check runs. */
     @Test
     void theSnippetAndTheManualSayWhatADeletedTenantShows() {
-        assertThat(Stream.of("deploy/argocd-health.yaml", "docs/install.md")
+        assertThat(Stream.of("deploy/argocd-health.yaml", "docs/gitops.md")
                         .map(file -> Unchecked.get(() -> Files.readString(Path.of(file)))))
                 .allMatch(text -> text.contains("Pending deletion"));
     }

@@ -44,7 +44,7 @@ class OverlayFieldsTest {
 
     @Test
     void theManualNamesEachFieldThatIsRefused() throws IOException {
-        assertThat(Files.readString(Path.of("docs/cluster-overlay.md")))
+        assertThat(Files.readString(Path.of("docs/reference/cluster-overlay.md")))
                 .contains(OverlayFields.REFUSED.keySet().stream()
                         .map(path -> path.replaceFirst(".*\\.", "") + "`")
                         .toList());

@@ -13,7 +13,7 @@ import com.example.tenant.util.Reason;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Why a removal cannot go on. docs/deletion.md has a row for each reason. */
+/** Why a removal cannot go on. docs/reference/deletion.md has a row for each reason. */
 public record Block(Reason reason, String subject, @Nullable String subjectUid, String cause) {
     private static final String WAIVER = "the Tenant annotation " + MetadataKeys.WAIVE_BACKUP;
 
