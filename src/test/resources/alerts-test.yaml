@@ -38,47 +38,47 @@ tests:
         alertname: TenantOperatorDown
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "No tenant operator is being scraped; removals wait, and nothing is repaired."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantoperatordown", summary: "No tenant operator is being scraped; removals wait, and nothing is repaired."}
       - eval_time: 80m
         alertname: TenantsDegraded
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: "2 tenants are Degraded; kubectl tenant list says why."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantsdegraded", summary: "2 tenants are Degraded; kubectl tenant list says why."}
       - eval_time: 80m
         alertname: TenantBackupsUnhealthy
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme}
-            exp_annotations: {summary: "Backups of acme are failing or overdue."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantbackupsunhealthy", summary: "Backups of acme are failing or overdue."}
       - eval_time: 80m
         alertname: TenantWalArchivingFailing
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme, environment: prod}
-            exp_annotations: {summary: "WAL of acme/prod is not being archived, and its volume is filling."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantwalarchivingfailing", summary: "WAL of acme/prod is not being archived, and its volume is filling."}
       - eval_time: 80m
         alertname: TenantDeletionBlocked
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, reason: BackupFailed}
-            exp_annotations: {summary: "A removal of acme is blocked: BackupFailed."}
+            exp_annotations: {runbook_url: "docs/runbooks/blocked-deletion.md", summary: "A removal of acme is blocked: BackupFailed."}
       - eval_time: 80m
         alertname: TenantBackupWaived
         exp_alerts:
           - exp_labels: {severity: info}
-            exp_annotations: {summary: "A database or volume was deleted without a backup, under a waiver."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantbackupwaived", summary: "A database or volume was deleted without a backup, under a waiver."}
       - eval_time: 80m
         alertname: TenantDrillFailed
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme, environment: prod}
-            exp_annotations: {summary: "The last restore drill of acme/prod failed."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantdrillfailed", summary: "The last restore drill of acme/prod failed."}
       - eval_time: 80m
         alertname: TenantDrillOverdue
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, environment: prod}
-            exp_annotations: {summary: "The restore drill of acme/prod is over six hours late."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantdrilloverdue", summary: "The restore drill of acme/prod is over six hours late."}
       - eval_time: 80m
         alertname: TenantRestoreSlow
         exp_alerts:
           - exp_labels: {severity: info, tenant: acme, environment: prod}
-            exp_annotations: {summary: "Restoring acme/prod took over half an hour in its last drill."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantrestoreslow", summary: "Restoring acme/prod took over half an hour in its last drill."}
   - name: an expiry is announced, and one that is overdue reported
     interval: 1m
     input_series:
@@ -91,12 +91,12 @@ tests:
         alertname: TenantArchiveExpiring
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, archive: near}
-            exp_annotations: {summary: "The archive near is erased within a week; kubectl tenant archive hold keeps it."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantarchiveexpiring", summary: "The archive near is erased within a week; kubectl tenant archive hold keeps it."}
       - eval_time: 10m
         alertname: TenantErasureOverdue
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, archive: stuck}
-            exp_annotations: {summary: "The archive stuck should have been erased; its status.expiry says what is in the way."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenanterasureoverdue", summary: "The archive stuck should have been erased; its status.expiry says what is in the way."}
   - name: a verification that stays failed is reported
     interval: 1m
     input_series:
@@ -108,7 +108,7 @@ tests:
         alertname: TenantVerificationFailed
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme, archive: cut}
-            exp_annotations: {summary: "The backups in cut did not bring the deleted database back, so its retained volumes are the only whole copy; kubectl tenant report says why."}
+            exp_annotations: {runbook_url: "docs/runbooks/failed-verification.md", summary: "The backups in cut did not bring the deleted database back, so its retained volumes are the only whole copy; kubectl tenant report says why."}
   - name: retention that stays undone is reported
     interval: 1m
     input_series:
@@ -119,7 +119,7 @@ tests:
         alertname: TenantRetentionFailing
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, environment: prod, archive: refused}
-            exp_annotations: {summary: "The store of acme/prod keeps backups that its retentionPolicy has expired."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantretentionfailing", summary: "The store of acme/prod keeps backups that its retentionPolicy has expired."}
   - name: a vault that is behind or failing raises its alerts, and one that keeps up none
     interval: 1m
     input_series:
@@ -133,9 +133,9 @@ tests:
         alertname: TenantVaultBehind
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, archive: late}
-            exp_annotations: {summary: "The vault lacks what late has stored in the last quarter of an hour or more."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantvaultbehind", summary: "The vault lacks what late has stored in the last quarter of an hour or more."}
       - eval_time: 80m
         alertname: TenantVaultNotCurrent
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme, archive: late}
-            exp_annotations: {summary: "The vault has no current copy of late; kubectl tenant archive inspect says why."}
+            exp_annotations: {runbook_url: "docs/runbooks/alerts.md#tenantvaultnotcurrent", summary: "The vault has no current copy of late; kubectl tenant archive inspect says why."}

@@ -44,7 +44,8 @@ metadata:
   name: tenant-operator
   {{- include "monitoring.metadata" . | nindent 2 }}
 spec:
-  {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+  {{- $manual := (.Values.monitoring.manualURL | default "docs") | trimSuffix "/" }}
+  {{- .Files.Get "files/alerts.yaml" | replace "runbook_url: docs/" (printf "runbook_url: %s/" $manual) | nindent 2 }}
 {{- end }}
 {{- if .Values.monitoring.dashboard }}
 ---

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -114,6 +115,28 @@ class ChartIT {
         assertThat(Programs.run("promtool", "test", "rules", "src/test/resources/alerts-test.yaml")
                         .orThrow())
                 .contains("SUCCESS");
+    }
+
+    @Test
+    void everyAlertLinksToItsRunbookWhereTheManualIsServed() {
+        String rules = Generator.manifests(
+                "--show-only",
+                "templates/monitoring.yaml",
+                "--set",
+                "monitoring.alerts=true,monitoring.manualURL=https://example.com/manual/");
+        assertThat(Sample.documents(rules).findFirst().orElseThrow().findParents("alert"))
+                .isNotEmpty()
+                .allSatisfy(alert -> {
+                    String[] link = alert.at("/annotations/runbook_url")
+                            .asText()
+                            .replace("https://example.com/manual/", "")
+                            .split("#", -1);
+                    String name = alert.path("alert").asText();
+                    assertThat(link).endsWith(link.length == 1 ? link[0] : name.toLowerCase(Locale.ROOT));
+                    assertThat(Path.of("docs", link[0]))
+                            .content()
+                            .contains(link.length == 1 ? name : "## " + name + "\n");
+                });
     }
 
     @Test
