@@ -132,7 +132,7 @@ final class AdoptionObstacles {
         SpecChange.in(MergePatch.between(config, archiver.configuration()), Json.tree(config)).stream()
                 .filter(change -> !change.to().isNull())
                 .forEach(change -> obstacles.add("its store has " + change.path() + ", which no archive can record"));
-        if (!archiver.serverName().matches(requireNonNull(Form.FOLDER.pattern()))) {
+        if (!Form.FOLDER.matches(archiver.serverName())) {
             obstacles.add("its serverName is not a plain folder name");
         }
         String retention = backup.ownRetentionPolicy();

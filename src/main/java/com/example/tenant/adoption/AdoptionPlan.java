@@ -164,7 +164,7 @@ public record AdoptionPlan(
                 inputs.tenant(),
                 settings,
                 ImmutableSettings.forNew(settings),
-                new ArchiveSpec.Origin(null, null, null, null),
+                ArchiveSpec.Origin.EMPTY_START,
                 own,
                 inputs.now());
         Optional<JsonNode> sidecar =

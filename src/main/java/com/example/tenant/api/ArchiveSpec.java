@@ -205,6 +205,7 @@ public record ArchiveSpec(
                         retainedVolumes().stream().map(RetainedVolume::name).noneMatch(name::equals));
     }
 
+    @RecordBuilder
     public record Adoption(
             @JsonPropertyDescription("When the Cluster was adopted.") @Required @Text(Form.TIME)
             String at,
@@ -223,7 +224,8 @@ public record ArchiveSpec(
             @JsonPropertyDescription(
                     "A digest of the class's sidecarResources at adoption. Once they change, they are applied.")
             @Nullable
-            String classSidecar) {}
+            String classSidecar)
+            implements ArchiveSpecAdoptionBuilder.With {}
 
     public boolean keepsAdoptedFolder() {
         return adoption != null && adoption.keptFolder();
@@ -288,6 +290,8 @@ public record ArchiveSpec(
                     "True if nothing was restored: that archive's Cluster went on with this one, as after an upgrade.")
             @Nullable
             Boolean sameCluster) {
+        public static final Origin EMPTY_START = new Origin(null, null, null, null);
+
         public Location.@Nullable Choice location() {
             return request == null ? null : request.location();
         }

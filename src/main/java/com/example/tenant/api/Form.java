@@ -68,6 +68,11 @@ public enum Form {
         return maxLength;
     }
 
+    /** Whether the text has the pattern, whatever its length. */
+    public boolean matches(String text) {
+        return pattern == null || text.matches(pattern);
+    }
+
     public @Nullable String pattern() {
         return pattern;
     }

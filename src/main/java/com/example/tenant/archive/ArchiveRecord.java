@@ -1,7 +1,5 @@
 package com.example.tenant.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
@@ -13,7 +11,6 @@ import com.example.tenant.util.Json;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +86,8 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             @Nullable WalPosition end) {
         PortableSeal {
             if (end != null
-                    && !(String.valueOf(end.segment()).matches(requireNonNull(Form.WAL_SEGMENT.pattern()))
-                            && String.valueOf(end.lsn()).matches(requireNonNull(Form.LSN.pattern())))) {
+                    && !(Form.WAL_SEGMENT.matches(String.valueOf(end.segment()))
+                            && Form.LSN.matches(String.valueOf(end.lsn())))) {
                 throw new IllegalArgumentException("seal.end is not a WAL position");
             }
         }
@@ -118,12 +115,9 @@ public record ArchiveRecord(int format, ObjectNode spec) {
 
     /** Returns 0 if the text is not a record. */
     static int formatOf(String text) {
-        try {
-            JsonNode tree = Json.read(text, JsonNode.class);
-            return tree == null ? 0 : tree.path("format").asInt(0);
-        } catch (UncheckedIOException garbled) {
-            return 0;
-        }
+        return Json.readLenient(text, JsonNode.class)
+                .map(tree -> tree.path("format").asInt(0))
+                .orElse(0);
     }
 
     public String text() {

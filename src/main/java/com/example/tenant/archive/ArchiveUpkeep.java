@@ -55,7 +55,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                     tenantOrArchive(archive),
                     Reason.CLUSTER_LOST,
                     spec.namespace() + ": the Cluster " + spec.clusterName()
-                            + "  has vanished, and the operator did not remove it; its backups are in the archive "
+                            + " has vanished, and the operator did not remove it; its backups are in the archive "
                             + archive.name());
         }
         return lost;

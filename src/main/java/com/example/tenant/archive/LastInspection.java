@@ -1,6 +1,5 @@
 package com.example.tenant.archive;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -12,6 +11,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param authoritative whether its verdict decides, so that an unreadable store blocks removals and restores
  */
 public record LastInspection(@Nullable Inspection last, boolean authoritative) {
+
+    /** Nothing is destroyed on the word of an older inspection. */
+    public static final Duration MAX_AGE = Duration.ofMinutes(10);
 
     public static LastInspection of(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
@@ -42,7 +45,7 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
     private static boolean isWellFormed(Inspection inspection) {
         Inspection.Contents found = inspection.contents();
         return found == null
-                || ((found.lastWAL() == null || found.lastWAL().matches(requireNonNull(Form.WAL_SEGMENT.pattern())))
+                || ((found.lastWAL() == null || Form.WAL_SEGMENT.matches(found.lastWAL()))
                         && Optionals.orEmpty(found.kept()).stream().allMatch(kept -> areTimes(kept.time()))
                         && found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
                         && found.baseBackups().stream()

@@ -6,7 +6,6 @@ import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +27,9 @@ public record LocationRecord(long generation, @Nullable String since, boolean in
 
     public static LocationRecord on(ObjectStore store) {
         String json = MetadataKeys.annotation(store, MetadataKeys.LOCATION);
-        try {
-            return json == null ? new LocationRecord(1, null, true) : Json.read(json, LocationRecord.class);
-        } catch (UncheckedIOException garbled) {
-            return UNVERIFIED;
-        }
+        return json == null
+                ? new LocationRecord(1, null, true)
+                : Json.readLenient(json, LocationRecord.class).orElse(UNVERIFIED);
     }
 
     public boolean covers(ObjectStore store) {

@@ -2,6 +2,7 @@ package com.example.tenant.cnpg;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,7 +56,7 @@ public final class LogCauses {
     }
 
     private static Optional<String> errorIn(String line) {
-        JsonNode entry = LenientJson.read(line, JsonNode.class).orElse(null);
+        JsonNode entry = Json.readLenient(line, JsonNode.class).orElse(null);
         if (entry == null) {
             return Optional.of(line.strip()).filter(text -> text.matches("(?i).*(error|fatal):.*"));
         }

@@ -74,7 +74,7 @@ public record SnapshotFacts(
     }
 
     private JsonNode clusterManifest() {
-        return LenientJson.read(annotations.get(Cnpg.CLUSTER_MANIFEST), JsonNode.class)
+        return Json.readLenient(annotations.get(Cnpg.CLUSTER_MANIFEST), JsonNode.class)
                 .orElseGet(Json::object);
     }
 

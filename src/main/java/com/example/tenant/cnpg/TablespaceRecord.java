@@ -28,7 +28,7 @@ public record TablespaceRecord(List<String> names, String since) {
         if (json == null) {
             return present(cluster).isEmpty() ? Instant.MIN : Instant.MAX;
         }
-        JsonNode record = LenientJson.read(json, JsonNode.class).orElseGet(Json::object);
+        JsonNode record = Json.readLenient(json, JsonNode.class).orElseGet(Json::object);
         List<String> names =
                 record.path("names").valueStream().map(JsonNode::asText).toList();
         Instant since = Times.instant(record.path("since").textValue());

@@ -1,8 +1,8 @@
 package com.example.tenant.database;
 
-import com.example.tenant.cnpg.LenientJson;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -21,7 +21,7 @@ public record GrownVolumes(Map<String, Quantity> sizes, String at) {
     private static final GrownVolumes NEVER = new GrownVolumes(Map.of(), Instant.EPOCH.toString());
 
     public static GrownVolumes on(Cluster cluster) {
-        return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.GROWN), GrownVolumes.class)
+        return Json.readLenient(MetadataKeys.annotation(cluster, MetadataKeys.GROWN), GrownVolumes.class)
                 .filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null)
                 .orElse(NEVER);
     }

@@ -4,8 +4,6 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.SqlRoleEntryBuilder;
-import com.example.tenant.api.Tenant;
-import com.example.tenant.api.TenantSpec;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -28,17 +26,13 @@ public final class LockedRoles {
         if (isOwn(source, target)) {
             return List.of();
         }
-        var tenant = new Tenant();
-        tenant.getMetadata().setName(source.tenant());
-        tenant.setSpec(Json.as(source.tenantSpec(), TenantSpec.class));
         Map<String, Sql.RoleEntry> roles = new TreeMap<>();
         for (var database : source.databases()) {
             String owner = database.owner();
             roles.put(
                     owner, SqlRoleEntryBuilder.builder().name(owner).login(true).build());
         }
-        EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> environment.name().equals(source.environment()))
+        EnvironmentSettings.recordedIn(source).stream()
                 .flatMap(environment ->
                         DatabaseSettings.rolesOf(environment, classes.apply(environment.className())).stream())
                 .forEach(role -> roles.put(role.name(), role));

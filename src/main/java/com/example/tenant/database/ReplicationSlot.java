@@ -10,7 +10,6 @@ import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Quantities;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +52,9 @@ public record ReplicationSlot(
 
     /** An unparsable annotation reads as empty, so it is rebuilt from the current subscriptions. */
     public static List<ReplicationSlot> recordedOn(Cluster publisher) {
-        try {
-            return List.of(Json.read(
-                    requireNonNullElse(MetadataKeys.annotation(publisher, MetadataKeys.SLOTS), "[]"),
-                    ReplicationSlot[].class));
-        } catch (UncheckedIOException garbled) {
-            return List.of();
-        }
+        return Json.readLenient(MetadataKeys.annotation(publisher, MetadataKeys.SLOTS), ReplicationSlot[].class)
+                .map(List::of)
+                .orElse(List.of());
     }
 
     /** Whether this Cluster has the slot's subscription. A rewind keeps it; a restore of other data does not. */

@@ -2,7 +2,6 @@ package com.example.tenant.database;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.cnpg.LenientJson;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.MaintenanceSettings;
@@ -44,7 +43,7 @@ public record RolloutRecord(
 
     /** Empty if missing or unparsable. The database is then treated as up to date. */
     public static Optional<RolloutRecord> on(Cluster cluster) {
-        return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT), RolloutRecord.class)
+        return Json.readLenient(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT), RolloutRecord.class)
                 .filter(record -> record.className() != null
                         && record.revision() != null
                         && record.revision().isObject());

@@ -36,7 +36,7 @@ final class DrillRotation {
                 .map(RestoreDrill::getSpec)
                 .toList();
         Optional<TenantArchive> vault = Locations.vault(archive);
-        RestoreDrill.Spec first = Drills.spec(archive.name(), null, null, config)
+        RestoreDrill.Spec first = Drills.spec(archive.name(), null, config)
                 .withLocation(vault.isPresent() ? Location.Choice.OBJECT_STORE : null);
         if (newestFirst.isEmpty() || newestFirst.get(0).targetTime() != null) {
             return first;

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreDrill;
-import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantSpec;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -167,11 +165,7 @@ public record DrillSteps(Kube kube, ScratchSetup setup, Passwords passwords, Clu
         ArchiveSpec archive = source.getSpec();
         // The Tenant spec of a discovered archive came from the store, and nobody has confirmed it.
         boolean trusted = MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) == null;
-        var tenant = new Tenant();
-        tenant.getMetadata().setName(archive.tenant());
-        tenant.setSpec(Json.as(archive.tenantSpec(), TenantSpec.class));
-        return EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> environment.name().equals(archive.environment()))
+        return EnvironmentSettings.recordedIn(archive)
                 .map(environment -> OverlaySettings.resolve(
                         environment.id(),
                         trusted ? environment.postgres().clusterOverlay() : null,
@@ -179,7 +173,6 @@ public record DrillSteps(Kube kube, ScratchSetup setup, Passwords passwords, Clu
                                 .find(PostgresClass.class, environment.className())
                                 .map(PostgresClass::getSpec)
                                 .orElseGet(() -> Json.as(Json.object(), PostgresClass.Spec.class))))
-                .findFirst()
                 .orElse(OverlaySettings.NONE);
     }
 

@@ -53,21 +53,15 @@ public final class Drills {
         return drill;
     }
 
-    public static RestoreDrill.Spec spec(
-            String archive, @Nullable String backupId, @Nullable String targetTime, @Nullable DrillConfig check) {
+    public static RestoreDrill.Spec spec(String archive, @Nullable String backupId, @Nullable DrillConfig check) {
         DrillConfig config = requireNonNullElse(check, new DrillConfig(null, null, null, null, null));
         return RestoreDrillSpecBuilder.builder()
                 .archive(archive)
                 .backupID(backupId)
-                .targetTime(targetTime)
                 .database(config.database())
                 .query(config.query())
                 .timeout(config.timeout())
                 .build();
-    }
-
-    public static RestoreDrill.Spec spec(String archive, @Nullable DrillConfig check, RestoreDrill.Upgrade upgrade) {
-        return spec(archive, null, null, check).withUpgrade(upgrade);
     }
 
     public static RestoreDrill.Phase phase(RestoreDrill drill) {

@@ -90,8 +90,7 @@ public final class Applier {
 
     /** The merge patch that {@link #update} would send. */
     public ObjectNode patchFor(HasMetadata desired, HasMetadata stored) {
-        diff.annotateAppliedFields(desired);
-        return diff.patch(desired, stored);
+        return diff.preview(desired, stored);
     }
 
     public <T extends HasMetadata> T update(T desired, T stored) {

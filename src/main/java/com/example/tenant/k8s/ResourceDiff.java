@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,12 +95,9 @@ public record ResourceDiff(Conventions conventions) {
     }
 
     private static ObjectNode earlierOutline(HasMetadata stored, String annotation) {
-        String text = Optionals.orEmpty(stored.getMetadata().getAnnotations()).getOrDefault(annotation, "{}");
-        try {
-            return Json.read(text, JsonNode.class) instanceof ObjectNode outline ? outline : Json.object();
-        } catch (UncheckedIOException garbled) {
-            return Json.object();
-        }
+        return Json.readLenient(
+                        Optionals.orEmpty(stored.getMetadata().getAnnotations()).get(annotation), ObjectNode.class)
+                .orElseGet(Json::object);
     }
 
     private static ObjectNode body(HasMetadata object) {

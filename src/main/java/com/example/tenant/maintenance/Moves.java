@@ -121,15 +121,7 @@ final class Moves {
                 without,
                 without.getSpec()
                         .withObjectStore(location.objectStore())
-                        .withAdoption(
-                                adoption == null
-                                        ? null
-                                        : new ArchiveSpec.Adoption(
-                                                adoption.at(),
-                                                adoptedFolder,
-                                                adoption.restarts(),
-                                                adoption.sidecarResources(),
-                                                adoption.classSidecar())));
+                        .withAdoption(adoption == null ? null : adoption.withKeptFolder(adoptedFolder)));
         changed = Locations.with(
                 changed, former(left, requireNonNull(spec.move()), now).withDrainUntil(Times.stamp(now.plus(DRAIN))));
         changed = Locations.withStatus(changed, left, status -> status.withInspection(ofLeft));

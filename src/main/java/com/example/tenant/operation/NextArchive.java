@@ -30,14 +30,7 @@ record NextArchive(Kube kube, OperationInputs inputs, DatabaseOperation operatio
                 kube.now());
         ArchiveSpec was = inputs.archive().getSpec();
         ArchiveSpec.Adoption adoption = was.adoption();
-        ArchiveSpec.Adoption stillAdopted = adoption == null
-                ? null
-                : new ArchiveSpec.Adoption(
-                        adoption.at(),
-                        adoption.keptFolder(),
-                        null,
-                        adoption.sidecarResources(),
-                        adoption.classSidecar());
+        ArchiveSpec.Adoption stillAdopted = adoption == null ? null : adoption.withRestarts(null);
         ArchiveSpec source = inputs.source(spec).orElse(inputs.archive()).getSpec();
         // It inherits the holds at the switch. Until then it has nothing that they could be meant for.
         return Archives.withSpec(

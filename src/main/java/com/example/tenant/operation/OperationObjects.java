@@ -142,7 +142,11 @@ record OperationObjects(
                 .toList();
     }
 
-    void record(DatabaseOperation.State changed) {
-        kube.writer().change(operation, operation.with(changed));
+    DatabaseOperation record(DatabaseOperation.State changed) {
+        return record(kube, operation, changed);
+    }
+
+    static DatabaseOperation record(Kube kube, DatabaseOperation operation, DatabaseOperation.State changed) {
+        return kube.writer().change(operation, operation.with(changed));
     }
 }

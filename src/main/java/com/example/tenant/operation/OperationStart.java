@@ -57,7 +57,7 @@ public record OperationStart(Kube kube, Rollouts rollouts, CopyPreparation copie
                 kube.caches().of(TenantArchive.class, context.name()),
                 history);
         for (DatabaseOperation ended : requests.withdrawn()) {
-            kube.writer().change(ended, ended.with(ended.getStatus().withWithdrawn(true)));
+            OperationObjects.record(kube, ended, ended.getStatus().withWithdrawn(true));
             rollouts.release(inputs.environment().className(), namespace);
         }
         if (requests.hasOutdatedRestore()) {
@@ -125,10 +125,8 @@ public record OperationStart(Kube kube, Rollouts rollouts, CopyPreparation copie
     }
 
     private void callOff(ReconcileContext context, DatabaseOperation operation) {
-        kube.writer()
-                .change(
-                        operation,
-                        operation.with(operation.getStatus().enter(DatabaseOperation.Phase.ROLLING_BACK, kube.now())));
+        OperationObjects.record(
+                kube, operation, operation.getStatus().enter(DatabaseOperation.Phase.ROLLING_BACK, kube.now()));
         context.pending(
                 OperationReport.conditionOf(operation.getSpec()),
                 operation.getSpec().namespace(),
@@ -179,7 +177,7 @@ public record OperationStart(Kube kube, Rollouts rollouts, CopyPreparation copie
     private void record(ReconcileContext context, DatabaseOperation operation, Progress progress) {
         DatabaseOperation.Spec spec = operation.getSpec();
         DatabaseOperation.State next = progress.state();
-        kube.writer().change(operation, operation.with(next.withMessage(Messages.message(progress.text()))));
+        OperationObjects.record(kube, operation, next.withMessage(Messages.message(progress.text())));
         Finding finding = Finding.pending(
                 OperationReport.conditionOf(spec), progress.reason(), spec.title() + " " + progress.text());
         context.add(

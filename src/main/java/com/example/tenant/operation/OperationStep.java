@@ -95,10 +95,8 @@ public record OperationStep(
             String text = requireNonNull(last).text();
             report.progress(
                     context,
-                    kube.writer()
-                            .change(
-                                    operation,
-                                    operation.with(operation.getStatus().withMessage(text))));
+                    OperationObjects.record(
+                            kube, operation, operation.getStatus().withMessage(text)));
         }
         boolean soon = operation.locksCluster()
                 && kube.now().isBefore(operation.getStatus().began().plusSeconds(30));
@@ -125,12 +123,7 @@ public record OperationStep(
             }
             if (!(e instanceof KubernetesClientException request && Clients.isConflict(request))) {
                 String text = Messages.message(action.text() + ", which fails: " + Messages.cause(e));
-                report.progress(
-                        context,
-                        kube.writer()
-                                .change(
-                                        objects.operation(),
-                                        objects.operation().with(objects.state().withMessage(text))));
+                report.progress(context, objects.record(objects.state().withMessage(text)));
                 throw e;
             }
         }

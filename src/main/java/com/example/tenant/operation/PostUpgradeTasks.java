@@ -49,11 +49,10 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
                     .filter(extension -> requestedVersion(archive, extension).isEmpty())
                     .toList();
             if (!updating.isEmpty()) {
-                kube.writer()
-                        .change(
-                                operation,
-                                operation.with(state.withUpdating(updating)
-                                        .withSince(context.now().toString())));
+                OperationObjects.record(
+                        kube,
+                        operation,
+                        state.withUpdating(updating).withSince(context.now().toString()));
                 context.recheckIn(Duration.ZERO);
                 return Optional.empty();
             }

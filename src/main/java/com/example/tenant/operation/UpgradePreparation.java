@@ -77,8 +77,9 @@ public record UpgradePreparation(Kube kube, Rollouts rollouts) {
             if (backups(inputs).newestValid().isEmpty()) {
                 return Optional.of("waiting for a valid backup");
             }
-            RestoreDrill.Spec spec =
-                    Drills.spec(inputs.archive().name(), inputs.settings().drill(), upgradeOfCopy(inputs.settings()));
+            RestoreDrill.Spec spec = Drills.spec(
+                            inputs.archive().name(), null, inputs.settings().drill())
+                    .withUpgrade(upgradeOfCopy(inputs.settings()));
             kube.writer().create(Drills.of(name, operation.getSpec().tenant(), Drills.UPGRADE, spec));
         } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what a new Cluster starts from. A database with data is never silently followed by an empty one. */
 public final class ArchiveChoice {
-    private static final ArchiveSpec.Origin EMPTY_START = new ArchiveSpec.Origin(null, null, null, null);
 
     private ArchiveChoice() {}
 
@@ -52,7 +51,7 @@ public final class ArchiveChoice {
                     : requested(id, request, archives, byName);
         }
         if (newest == null) {
-            return EMPTY_START;
+            return ArchiveSpec.Origin.EMPTY_START;
         }
         if (newest.phase() == TenantArchive.Phase.ERASED) {
             return afterErasure(settings, full);
@@ -71,7 +70,7 @@ public final class ArchiveChoice {
             return new ArchiveSpec.Origin(name, null, null, null);
         }
         if (settings.onExistingArchive() == OnExistingArchive.START_EMPTY && !lost) {
-            return EMPTY_START;
+            return ArchiveSpec.Origin.EMPTY_START;
         }
         throw new Problem(
                 lost ? Reason.CLUSTER_LOST : Reason.ARCHIVE_EXISTS,
@@ -94,7 +93,7 @@ public final class ArchiveChoice {
                 .map(archive -> archive.name())
                 .reduce((earlier, later) -> later);
         if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
-            return EMPTY_START;
+            return ArchiveSpec.Origin.EMPTY_START;
         }
         throw new Problem(
                 Reason.ARCHIVE_EXISTS,

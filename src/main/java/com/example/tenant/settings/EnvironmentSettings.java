@@ -3,6 +3,7 @@ package com.example.tenant.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Access;
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Environment;
@@ -64,6 +65,20 @@ public record EnvironmentSettings(
                     return resolve(tenant, shared, environment, id);
                 })
                 .toList();
+    }
+
+    public static Optional<EnvironmentSettings> byName(Tenant tenant, String name) {
+        return of(tenant).stream()
+                .filter(environment -> environment.name().equals(name))
+                .findFirst();
+    }
+
+    /** The archive's environment, as its Tenant had it last. */
+    public static Optional<EnvironmentSettings> recordedIn(ArchiveSpec archive) {
+        var tenant = new Tenant();
+        tenant.getMetadata().setName(archive.tenant());
+        tenant.setSpec(Json.as(archive.tenantSpec(), TenantSpec.class));
+        return byName(tenant, archive.environment());
     }
 
     public static Optional<EnvironmentSettings> find(List<EnvironmentSettings> among, String namespace) {

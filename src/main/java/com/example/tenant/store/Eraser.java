@@ -228,7 +228,7 @@ public final class Eraser {
     private static List<StoredVersion> oldWal(Bucket bucket, String serverName, String firstKept) {
         List<StoredVersion> batch = new ArrayList<>();
         if (!new BarmanFolder(bucket, serverName).hasBaseBackups()) {
-            String position = firstKept.substring(8);
+            String position = WalSegment.withoutTimeline(firstKept);
             bucket.list(serverName + "/wals/", file -> {
                 Matcher name = WAL.matcher(file.key().substring(serverName.length() + 1));
                 if (batch.size() < BATCH && name.matches() && name.group(1).compareTo(position) < 0) {

@@ -2,7 +2,6 @@ package com.example.tenant.store;
 
 import static com.example.tenant.store.KeepMarks.KEEP;
 import static com.example.tenant.store.KeepMarks.STANDALONE;
-import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
@@ -34,7 +33,7 @@ public record HoldMarks(BarmanFolder folder) {
             String name = file.key().substring(FOLDER.length());
             if (names.size() < MAX_HOLDS
                     && name.length() <= Form.OBJECT_NAME.maxLength()
-                    && name.matches(requireNonNull(Form.OBJECT_NAME.pattern()))) {
+                    && Form.OBJECT_NAME.matches(name)) {
                 names.add(name);
             }
         });

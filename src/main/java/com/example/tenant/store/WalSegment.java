@@ -65,4 +65,9 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
     public int compareTo(WalSegment other) {
         return BY_NAME.compare(this, other);
     }
+
+    /** The part of a segment's name that orders segments across timelines. */
+    public static String withoutTimeline(String name) {
+        return name.substring(8);
+    }
 }

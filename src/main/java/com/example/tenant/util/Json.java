@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -120,5 +121,14 @@ public final class Json {
     /** An enum constant as resources spell it. */
     public static String word(Enum<?> value) {
         return as(value, String.class);
+    }
+
+    /** For text that anyone may have edited, such as an annotation. Empty if it is missing or cannot be parsed. */
+    public static <T> Optional<T> readLenient(@Nullable String json, Class<T> type) {
+        try {
+            return Optional.ofNullable(json).map(text -> read(text, type));
+        } catch (UncheckedIOException garbled) {
+            return Optional.empty();
+        }
     }
 }

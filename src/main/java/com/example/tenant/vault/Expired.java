@@ -26,8 +26,6 @@ import java.util.regex.Matcher;
 public record Expired(String backupsBefore, String walBefore, Set<String> kept, NavigableMap<String, String> keptWal) {
     public static final Expired NOTHING = new Expired("", "", Set.of(), Collections.emptyNavigableMap());
 
-    private static final int TIMELINE = 8;
-
     /** A backup also stays if a person has marked it, or it cannot be read. */
     static Expired in(FolderListing listing, RetentionPlanner.Plan plan) {
         String from = plan.from();
@@ -53,8 +51,8 @@ public record Expired(String backupsBefore, String walBefore, Set<String> kept, 
                 firstNeeded.add(info.begin());
             } else {
                 keptWal.merge(
-                        number(info.begin().name(size)),
-                        number(info.end().name(size)),
+                        WalSegment.withoutTimeline(info.begin().name(size)),
+                        WalSegment.withoutTimeline(info.end().name(size)),
                         BinaryOperator.maxBy(Comparator.naturalOrder()));
             }
         }
@@ -72,10 +70,6 @@ public record Expired(String backupsBefore, String walBefore, Set<String> kept, 
                 : listing.wal().hasColdFrom(base.info().begin());
     }
 
-    private static String number(String segment) {
-        return segment.substring(TIMELINE);
-    }
-
     /** {@code key} is relative to the folder. History files never expire. */
     public boolean includes(String key) {
         Matcher base = BarmanNames.BASE_FILE.matcher(key);
@@ -86,8 +80,8 @@ public record Expired(String backupsBefore, String walBefore, Set<String> kept, 
         if (walBefore.isEmpty() || !segment.matches()) {
             return false;
         }
-        String number = number(segment.group(2));
-        return number.compareTo(number(walBefore)) < 0
+        String number = WalSegment.withoutTimeline(segment.group(2));
+        return number.compareTo(WalSegment.withoutTimeline(walBefore)) < 0
                 && keptWal.headMap(number, true).values().stream().noneMatch(last -> number.compareTo(last) <= 0);
     }
 }

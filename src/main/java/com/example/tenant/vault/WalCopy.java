@@ -6,6 +6,7 @@ import com.example.tenant.api.WalPosition;
 import com.example.tenant.store.BarmanNames;
 import com.example.tenant.store.FileCheck;
 import com.example.tenant.store.StoredFile;
+import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Shell;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class WalCopy {
     private static final String WALS = "wals/";
     private static final int PAGE = 5_000;
-    private static final int TIMELINE = 8;
 
     /** Sorts after a segment's name with any suffix. */
     private static final String PAST = "~";
@@ -148,11 +148,13 @@ final class WalCopy {
             }
             return;
         }
-        boolean settled = (name.compareTo(needed) <= 0 && number(name).compareTo(number(needed)) <= 0)
+        boolean settled = (name.compareTo(needed) <= 0
+                        && WalSegment.withoutTimeline(name).compareTo(WalSegment.withoutTimeline(needed)) <= 0)
                 || continues(Collections.max(List.of(last, needed)), name)
                 || (screen == null && last.isEmpty());
-        boolean expired =
-                screen != null && !screen.walFrom().isEmpty() && number(name).compareTo(number(screen.walFrom())) < 0;
+        boolean expired = screen != null
+                && !screen.walFrom().isEmpty()
+                && WalSegment.withoutTimeline(name).compareTo(WalSegment.withoutTimeline(screen.walFrom())) < 0;
         boolean stored = present != null || expired;
         if (offered != null && !stored && (settled || screen == null)) {
             stored = transfer.copy(
@@ -180,10 +182,6 @@ final class WalCopy {
         }
     }
 
-    private static String number(String segment) {
-        return segment.substring(TIMELINE);
-    }
-
     /** Whether no segment can lie between the two. A new timeline may begin anywhere in the one before. */
     private static boolean continues(String before, String segment) {
         if (before.isEmpty()) {
@@ -193,8 +191,9 @@ final class WalCopy {
         long inLog = Long.parseLong(before, 16, 24, 16);
         String next = "%08X%08X".formatted(log, inLog + 1);
         // Whatever the segment size, a log file has a power of two of them.
-        boolean nextLog = Long.bitCount(inLog + 1) == 1 && number(segment).equals("%08X%08X".formatted(log + 1, 0));
-        int order = number(segment).compareTo(next);
+        boolean nextLog = Long.bitCount(inLog + 1) == 1
+                && WalSegment.withoutTimeline(segment).equals("%08X%08X".formatted(log + 1, 0));
+        int order = WalSegment.withoutTimeline(segment).compareTo(next);
         return nextLog || order == 0 || (order < 0 && WalPosition.timelineOf(segment) > WalPosition.timelineOf(before));
     }
 }

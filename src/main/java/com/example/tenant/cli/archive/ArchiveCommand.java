@@ -88,11 +88,9 @@ public final class ArchiveCommand {
                         range.get(0),
                         range.get(1),
                         seal == null ? "-" : Json.word(seal.basis()),
-                        (Locations.of(archive).isEmpty()
-                                        ? ""
-                                        : Json.word(Locations.of(archive)
-                                                        .orElseThrow()
-                                                        .role()) + ":")
+                        Locations.of(archive)
+                                        .map(place -> Json.word(place.role()) + ":")
+                                        .orElse("")
                                 + Terminal.verdict(archive)));
     }
 

@@ -1,7 +1,5 @@
 package com.example.tenant.cli.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.PostgresClass;
@@ -161,13 +159,16 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
     }
 
     private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {
-        var origin = new ArchiveSpec.Origin(null, null, null, null);
-        return EnvironmentSettings.of(tenant).stream()
-                .filter(one -> one.name().equals(environment) && one.hasDatabase() && !one.ephemeral())
-                .findFirst()
+        return EnvironmentSettings.byName(tenant, environment)
+                .filter(one -> one.hasDatabase() && !one.ephemeral())
                 .map(one -> DatabaseSettings.resolve(one, postgresClass))
-                .map(settings ->
-                        ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, List.of(), now))
+                .map(settings -> ArchiveSpecs.next(
+                        tenant,
+                        settings,
+                        ImmutableSettings.forNew(settings),
+                        ArchiveSpec.Origin.EMPTY_START,
+                        List.of(),
+                        now))
                 .map(TenantArchive::getSpec);
     }
 
@@ -181,8 +182,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
         } catch (Problem invalid) {
             return Optional.of("is not valid (" + Messages.shortened(invalid.getMessage(), 200) + ")");
         }
-        if (!spec.namespace().matches(requireNonNull(Form.DNS_LABEL.pattern()))
-                || !spec.clusterName().matches(requireNonNull(Form.CLUSTER_NAME.pattern()))) {
+        if (!Form.DNS_LABEL.matches(spec.namespace()) || !Form.CLUSTER_NAME.matches(spec.clusterName())) {
             return Optional.of("names no valid namespace or Cluster");
         }
         Namespace namespace = cluster.get(Namespace.class, spec.namespace());

@@ -1,7 +1,5 @@
 package com.example.tenant.cli.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Form;
@@ -47,7 +45,7 @@ final class HoldCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        if (!name.matches(requireNonNull(Form.OBJECT_NAME.pattern())) || reason.isBlank()) {
+        if (!Form.OBJECT_NAME.matches(name) || reason.isBlank()) {
             throw new Problem(
                     "write a --name of lower-case letters, digits, dots and hyphens, such as case-2026-17, and a --reason");
         }

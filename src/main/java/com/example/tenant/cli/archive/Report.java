@@ -222,8 +222,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
     private static String start(
             TenantArchive archive, List<TenantArchive> archives, List<DatabaseOperation> operations) {
         ArchiveSpec spec = archive.getSpec();
-        ArchiveSpec.Origin origin =
-                requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null, null));
+        ArchiveSpec.Origin origin = requireNonNullElse(spec.restoredFrom(), ArchiveSpec.Origin.EMPTY_START);
         RestoreFrom request = origin.request();
         String at = Optional.ofNullable(RestoreFrom.describeTarget(origin.targetTime(), origin.targetXid()))
                 .map(target -> " " + target)

@@ -33,7 +33,8 @@ final class ReportText {
         terminal.line("Tenant " + report.tenant() + (report.deleted() ? " (deleted)" : "") + ", as of " + report.at());
         for (Report.Life life : report.lives()) {
             terminal.line("");
-            terminal.line(life.environment() + ": " + life.archive() + " is " + word(life.phase()) + "; " + life.end());
+            terminal.line(
+                    life.environment() + ": " + life.archive() + " is " + Json.word(life.phase()) + "; " + life.end());
             terminal.table(new ReportText(life).build());
         }
         terminal.line("");
@@ -47,19 +48,22 @@ final class ReportText {
         add("began", life.createdAt(), life.start());
         addStore("store", life.folder(), life.inspection());
         for (Report.OtherLocation location : life.locations()) {
-            addStore(word(location.role()).toLowerCase(Locale.ROOT), location.folder(), location.inspection());
+            addStore(Json.word(location.role()).toLowerCase(Locale.ROOT), location.folder(), location.inspection());
             Stream.ofNullable(location.eraseAfter())
                     .forEach(date -> add("due", date, location.folder() + " is erased then"));
         }
         for (Report.Drill drill : life.drills()) {
             String from = drill.backupID() == null ? "" : " from " + drill.backupID();
-            add("drill", drill.finishedAt(), drill.name() + " " + word(drill.phase()) + from + detail(drill.message()));
+            add(
+                    "drill",
+                    drill.finishedAt(),
+                    drill.name() + " " + Json.word(drill.phase()) + from + detail(drill.message()));
         }
         for (Report.Operation operation : life.operations()) {
             add(
                     "operation",
                     operation.requestedAt(),
-                    operation.name() + ", " + operation.title() + ": " + word(operation.phase())
+                    operation.name() + ", " + operation.title() + ": " + Json.word(operation.phase())
                             + detail(operation.failure()));
         }
         if (life.lostAt() != null) {
@@ -128,7 +132,7 @@ final class ReportText {
             }
             return;
         }
-        add(label, look.at(), folder + " is " + word(look.verdict()) + detail(look.cause()));
+        add(label, look.at(), folder + " is " + Json.word(look.verdict()) + detail(look.cause()));
         new LastInspection(look, false).contents().ifPresent(found -> {
             add("restorable", null, LastInspection.ranges(found));
             for (var base : found.baseBackups()) {
@@ -146,7 +150,7 @@ final class ReportText {
                 ? ", with no backup"
                 : ", on the backup " + seal.backupID() + " of " + seal.backupTime() + seen;
         String keptFor = seal.keepBackupsFor() == null ? "" : "; keepBackupsFor: " + seal.keepBackupsFor();
-        add("sealed", seal.sealedAt(), word(seal.basis()) + backup + keptFor);
+        add("sealed", seal.sealedAt(), Json.word(seal.basis()) + backup + keptFor);
         if (!seal.waivedUIDs().isEmpty()) {
             add("waived", seal.sealedAt(), String.join(", ", seal.waivedUIDs()));
         }
@@ -158,7 +162,7 @@ final class ReportText {
             add(
                     "verification",
                     found.at(),
-                    word(found.phase()) + ": " + found.condition().message());
+                    Json.word(found.phase()) + ": " + found.condition().message());
         }
         for (var volume : life.volumes()) {
             String text = volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText();
@@ -173,7 +177,7 @@ final class ReportText {
     private void addErasure(Erasure erasure) {
         String warning =
                 erasure.warnedAt() == null ? ", without warning" : "; warning was given at " + erasure.warnedAt();
-        add("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + warning);
+        add("due", life.eraseAfter(), "reason: " + Json.word(erasure.ground()) + warning);
         String parts = listed("base backups", erasure.baseBackups())
                 + listed("snapshots", erasure.snapshots())
                 + listed("volumes", erasure.volumes());
@@ -202,9 +206,5 @@ final class ReportText {
     private void add(String what, @Nullable String time, String text) {
         Instant at = Times.instant(time);
         rows.add(List.of("  " + what, at == null ? "-" : Times.stamp(at), text));
-    }
-
-    private static String word(Enum<?> value) {
-        return Json.as(value, String.class);
     }
 }

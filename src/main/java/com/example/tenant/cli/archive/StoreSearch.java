@@ -1,6 +1,5 @@
 package com.example.tenant.cli.archive;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Form;
@@ -85,6 +84,6 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
     }
 
     private static boolean fits(String name, Form form) {
-        return name.length() <= form.maxLength() && name.matches(requireNonNull(form.pattern()));
+        return name.length() <= form.maxLength() && form.matches(name);
     }
 }

@@ -80,10 +80,11 @@ record RestoreProgress(
 
     /** Whether the request has gone from the Tenant, and nothing that it began is left to finish. */
     private boolean isCalledOff(ArchiveSpec source, Tenant current) {
-        Optional<EnvironmentSettings> environment = environmentOf(current, source);
+        Optional<EnvironmentSettings> environment = EnvironmentSettings.byName(current, source.environment());
         if (environment
                 .map(one -> one.postgres().restoreFrom())
-                .equals(environmentOf(written, source).map(one -> one.postgres().restoreFrom()))) {
+                .equals(EnvironmentSettings.byName(written, source.environment())
+                        .map(one -> one.postgres().restoreFrom()))) {
             return false;
         }
         // The operations are read first, so that one which succeeds in between is seen in its Cluster.
@@ -94,12 +95,6 @@ record RestoreProgress(
                         .flatMap(this::clusterOf)
                         .filter(database -> !isToBeReplaced(database))
                         .isEmpty();
-    }
-
-    private static Optional<EnvironmentSettings> environmentOf(Tenant tenant, ArchiveSpec source) {
-        return EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> environment.name().equals(source.environment()))
-                .findFirst();
     }
 
     private Optional<Cluster> clusterOf(EnvironmentSettings environment) {
@@ -128,7 +123,8 @@ record RestoreProgress(
         Tenant current = ClusterCommand.tenant(cluster, written.name());
         return sources.stream()
                 .filter(source -> !hasFailed(current, source.namespace()))
-                .flatMap(source -> environmentOf(written, source).flatMap(this::clusterOf).stream())
+                .flatMap(source ->
+                        EnvironmentSettings.byName(written, source.environment()).flatMap(this::clusterOf).stream())
                 .anyMatch(database -> !ClusterFacts.of(database).everHadPrimary());
     }
 
@@ -214,7 +210,7 @@ record RestoreProgress(
     }
 
     private boolean isRestored(ArchiveSpec source) {
-        return environmentOf(written, source)
+        return EnvironmentSettings.byName(written, source.environment())
                 .flatMap(this::clusterOf)
                 .filter(database -> !isToBeReplaced(database)
                         && (replaced.isEmpty() || hasEnded(database))

@@ -263,11 +263,9 @@ final class TenantRestore {
     }
 
     private Optional<RestoreFrom> presentRequest(TenantArchive source) {
-        return Stream.ofNullable(existing)
-                .flatMap(tenant -> EnvironmentSettings.of(tenant).stream())
-                .filter(environment -> environment.name().equals(source.environment()))
-                .flatMap(environment -> Stream.ofNullable(environment.postgres().restoreFrom()))
-                .findFirst();
+        return Optional.ofNullable(existing)
+                .flatMap(tenant -> EnvironmentSettings.byName(tenant, source.environment()))
+                .map(environment -> environment.postgres().restoreFrom());
     }
 
     private Optional<TenantArchive> unfinishedTry(TenantArchive source) {

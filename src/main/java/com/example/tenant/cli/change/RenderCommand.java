@@ -142,7 +142,7 @@ public final class RenderCommand implements Callable<Integer> {
         TenantArchive archive = null;
         if (settings.backup() != null) {
             // Use the epoch as the creation time, so that the output is the same on every run.
-            var origin = new ArchiveSpec.Origin(null, null, null, null);
+            var origin = ArchiveSpec.Origin.EMPTY_START;
             archive = ArchiveSpecs.next(tenant, settings, immutable, origin, List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));
             if (immutable.store() != null) {

@@ -16,7 +16,7 @@ import io.cnpg.postgresql.v1.Cluster;
 /** The database of one namespace. Finding it needs no permissions outside that namespace. */
 public record NamespaceDatabase(Cluster cluster) {
     public static NamespaceDatabase in(LiveView live, String namespace) {
-        if (!namespace.matches(requireNonNull(Form.DNS_LABEL.pattern()))) {
+        if (!Form.DNS_LABEL.matches(namespace)) {
             throw new Problem("\"" + namespace + "\" is not a valid namespace name");
         }
         return LiveView.ifInstalled(() -> live.in(Cluster.class, namespace)).stream()

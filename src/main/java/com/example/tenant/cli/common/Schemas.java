@@ -49,7 +49,7 @@ public final class Schemas {
             return List.of(
                     "write kind: " + HasMetadata.getKind(type) + " and apiVersion: " + HasMetadata.getApiVersion(type));
         }
-        if (!document.at("/metadata/name").asText().matches(requireNonNull(Form.OBJECT_NAME.pattern()))) {
+        if (!Form.OBJECT_NAME.matches(document.at("/metadata/name").asText())) {
             return List.of("metadata.name: write lower-case letters, digits, hyphens and dots");
         }
         document.remove("status");

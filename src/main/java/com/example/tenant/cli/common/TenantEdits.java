@@ -39,12 +39,11 @@ public final class TenantEdits {
     }
 
     /** Adds the archive's environment with its last recorded settings, if it is missing, and enables its database. */
-    public static ObjectNode ensureEnvironmentWithDatabase(ObjectNode spec, ArchiveSpec archive) {
+    public static void ensureEnvironmentWithDatabase(ObjectNode spec, ArchiveSpec archive) {
         ObjectNode environment = withEnvironment(spec, archive);
         if (!hasDatabase(spec, environment)) {
             environment.withObjectProperty("postgres").put("enabled", true);
         }
-        return environment;
     }
 
     public static void ensureEnvironmentWithoutDatabase(ObjectNode spec, ArchiveSpec archive) {

@@ -58,7 +58,7 @@ public final class TimeOption {
                     .reduce(Duration.ZERO, Duration::plus);
             return Optional.of(Times.stamp(now.minus(ago)));
         }
-        if (time.matches(requireNonNull(Form.TIME.pattern())) && Times.instant(time) != null) {
+        if (Form.TIME.matches(time) && Times.instant(time) != null) {
             return Optional.of(time);
         }
         try {

@@ -36,9 +36,6 @@ import org.jspecify.annotations.Nullable;
 /** Decides an erasure's next step. All rules are checked each time, so it survives a crash and a hold stops it. */
 public record ErasureGate(ExpirySchedule schedule) {
 
-    /** How long an inspection stays valid. */
-    private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
-
     /** The soft delete period that Google Cloud Storage gives each new bucket. */
     private static final Duration SOFT_DELETE = Duration.ofDays(7);
 
@@ -87,7 +84,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                 .filter(other -> other.getSpec().inspects()
                         && other.getSpec().mayHaveData()
                         && !clocks.isWithin(
-                                MAX_INSPECTION_AGE, LastInspection.of(other).at()))
+                                LastInspection.MAX_AGE, LastInspection.of(other).at()))
                 .<ErasureAction>map(ErasureAction.Inspect::new)
                 .toList();
         if (!checks.isEmpty()) {

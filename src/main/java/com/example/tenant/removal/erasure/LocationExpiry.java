@@ -17,7 +17,6 @@ import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.vault.CopyTask;
 import com.example.tenant.vault.Expired;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What may be deleted from one location of an archive that is not being erased. */
 public final class LocationExpiry {
-    /** How long an inspection stays valid. */
-    private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
 
     /**
      * The decision on a former location.
@@ -120,9 +117,9 @@ public final class LocationExpiry {
                                 || (archive.getSpec().move() != null
                                         && archive.getSpec().move().switching())));
         if (blocked.isPresent()) {
-            return new Decision(blocked.get(), clocks.earlier().plus(MAX_INSPECTION_AGE), notice, null, false);
+            return new Decision(blocked.get(), clocks.earlier().plus(LastInspection.MAX_AGE), notice, null, false);
         }
-        boolean fresh = clocks.isWithin(MAX_INSPECTION_AGE, first.at());
+        boolean fresh = clocks.isWithin(LastInspection.MAX_AGE, first.at());
         return new Decision(
                 due.withReason(Expiry.Reason.ERASING, "deleting its files"),
                 null,

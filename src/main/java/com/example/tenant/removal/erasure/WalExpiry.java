@@ -9,6 +9,7 @@ import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Optionals;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class WalExpiry {
             return Optional.empty();
         }
         return starts.stream()
-                .min(Comparator.comparing(start -> start.substring(8)))
+                .min(Comparator.comparing(WalSegment::withoutTimeline))
                 .filter(oldest -> !oldest.equals(Archives.state(archive).walExpiredBefore()))
                 .map(oldest -> new FolderClearance(archive.getSpec(), oldest));
     }

@@ -68,7 +68,7 @@ public record GateActions(
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             kube.remover().remove(clear.clearance());
         } else if (action instanceof Action.Drill drill) {
-            var spec = Drills.spec(drill.archive().name(), drill.backupId(), null, drill.check());
+            var spec = Drills.spec(drill.archive().name(), drill.backupId(), drill.check());
             kube.writer().create(Drills.of(drill.name(), context.name(), Drills.FINAL, spec.withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());

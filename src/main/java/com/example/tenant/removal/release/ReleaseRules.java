@@ -19,15 +19,12 @@ import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import com.example.tenant.vault.VaultHealth;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How long one retained volume stays, according to its archive alone. The first rule that applies decides. */
 public final class ReleaseRules {
-    /** How long an inspection stays valid. */
-    private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
 
     private static final String UNTIL_ERASURE = "until the archive is erased, because ";
 
@@ -157,7 +154,7 @@ public final class ReleaseRules {
                             .orElseGet(() -> String.join(
                                     ", ", inspected.contents().orElseThrow().problems())));
         }
-        return clocks.isWithin(MAX_INSPECTION_AGE, inspected.at())
+        return clocks.isWithin(LastInspection.MAX_AGE, inspected.at())
                 ? ReleaseStatus.due(ground, true)
                 : AWAITS_INSPECTION;
     }
@@ -175,7 +172,8 @@ public final class ReleaseRules {
                 && Locations.copy(vault).filter(CopyStatus::hasConflict).isEmpty()
                 && inspected.restoresEverything()
                 && inspected.newestWal().compareTo(requireNonNull(seal.end()).segment()) >= 0) {
-            return Optional.of(AWAITS_INSPECTION).filter(any -> !clocks.isWithin(MAX_INSPECTION_AGE, inspected.at()));
+            return Optional.of(AWAITS_INSPECTION)
+                    .filter(any -> !clocks.isWithin(LastInspection.MAX_AGE, inspected.at()));
         }
         return Optional.of(ReleaseStatus.kept("until the vault has the whole archive"
                 + VaultHealth.ofVault(vault, clocks.earlier())

@@ -271,7 +271,7 @@ final class World {
                     drill.name(),
                     "acme",
                     Drills.FINAL,
-                    Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, null)
+                    Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null)
                             .withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             in(inspect.archive().getSpec().namespace()).inspect(inspect.request());
