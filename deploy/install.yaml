@@ -903,7 +903,7 @@ spec:
                 type: "string"
               plan:
                 description: "What was decided before the database stopped. From then\
-                  \ on, the Tenant's settings do not count."
+                  \ on, the Tenant's settings are ignored."
                 properties:
                   backup:
                     description: "The final Backup before an upgrade."
@@ -2130,7 +2130,7 @@ spec:
                 type: "object"
               clusterOverlay:
                 description: "Any other part of CloudNativePG's Cluster spec. Fields\
-                  \ that the deletion gate relies on, or that another setting controls,\
+                  \ that a safe deletion relies on, or that another setting controls,\
                   \ are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
@@ -3653,8 +3653,8 @@ spec:
                 maxItems: 8
                 type: "array"
               lostAt:
-                description: "When the operator found that the Cluster was deleted\
-                  \ without passing the gate."
+                description: "When the operator found that the Cluster had vanished\
+                  \ without a removal."
                 maxLength: 253
                 type: "string"
               method:
@@ -4816,8 +4816,8 @@ spec:
                       rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                 type: "object"
               seal:
-                description: "Set by the deletion gate: the backup that it relied\
-                  \ on, and what it cleared for deletion."
+                description: "Set when the operator closes the archive: the backup\
+                  \ that it relied on, and what it cleared for deletion."
                 properties:
                   backupEndLSN:
                     description: "For online snapshots, the WAL position that a restore\
@@ -4829,7 +4829,7 @@ spec:
                     maxLength: 253
                     type: "string"
                   backupName:
-                    description: "The Backup that the gate relied on."
+                    description: "The Backup that the removal relied on."
                     maxLength: 253
                     type: "string"
                   backupTime:
@@ -4837,7 +4837,7 @@ spec:
                     maxLength: 253
                     type: "string"
                   basis:
-                    description: "Why the deletion gate allowed the removal."
+                    description: "Why the removal was allowed."
                     enum:
                     - "Final"
                     - "NeverStarted"
@@ -4953,8 +4953,8 @@ spec:
                     maxItems: 64
                     type: "array"
                   storeInspected:
-                    description: "True if the gate found the backup and its WAL in\
-                      \ the store; false if it relied on CloudNativePG's status."
+                    description: "True if the operator found the backup and its WAL\
+                      \ in the store; false if it relied on CloudNativePG's status."
                     type: "boolean"
                   unloggedTables:
                     description: "True if the database had unlogged tables, whose\
@@ -5505,8 +5505,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   request:
-                    description: "The deletion gate's last request that this inspection\
-                      \ answers."
+                    description: "A deletion's last request that this inspection answers."
                     maxLength: 253
                     type: "string"
                   retentionProblem:
@@ -5859,8 +5858,8 @@ spec:
                           maxLength: 4096
                           type: "string"
                         request:
-                          description: "The deletion gate's last request that this\
-                            \ inspection answers."
+                          description: "A deletion's last request that this inspection\
+                            \ answers."
                           maxLength: 253
                           type: "string"
                         retentionProblem:
@@ -6004,8 +6003,9 @@ spec:
                 maxItems: 8
                 type: "array"
               phase:
-                description: "Live, Sealed by the deletion gate, Lost if the Cluster\
-                  \ vanished without passing it, or Erased."
+                description: "Live while the database writes to it, Sealed once the\
+                  \ operator has closed it, Lost if the Cluster vanished without that,\
+                  \ or Erased."
                 enum:
                 - "Erased"
                 - "Live"
@@ -7299,8 +7299,8 @@ spec:
               environments:
                 default:
                 - name: "default"
-                description: "One namespace each. Dropping one removes it, through\
-                  \ the deletion gate."
+                description: "One namespace each. Dropping one removes it, with the\
+                  \ same checks as a deletion."
                 items:
                   properties:
                     access:
@@ -8138,7 +8138,7 @@ spec:
                       type: "object"
                     ephemeral:
                       description: "True for previews: no backups, no archive and\
-                        \ no deletion gate. Immutable."
+                        \ no checks before a deletion. Immutable."
                       type: "boolean"
                     labels:
                       additionalProperties:
@@ -9598,7 +9598,7 @@ spec:
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         clusterOverlay:
                           description: "Any other part of CloudNativePG's Cluster\
-                            \ spec. Fields that the deletion gate relies on, or that\
+                            \ spec. Fields that a safe deletion relies on, or that\
                             \ another setting controls, are refused."
                           type: "object"
                           x-kubernetes-preserve-unknown-fields: true
@@ -9745,7 +9745,7 @@ spec:
                           type: "object"
                         enabled:
                           description: "True by default. False removes a running database,\
-                            \ through the deletion gate."
+                            \ with the same checks as a deletion."
                           type: "boolean"
                         evictable:
                           description: "True lets a node drain evict a database's\
@@ -12283,7 +12283,7 @@ spec:
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   clusterOverlay:
                     description: "Any other part of CloudNativePG's Cluster spec.\
-                      \ Fields that the deletion gate relies on, or that another setting\
+                      \ Fields that a safe deletion relies on, or that another setting\
                       \ controls, are refused."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
@@ -12429,7 +12429,7 @@ spec:
                     type: "object"
                   enabled:
                     description: "True by default. False removes a running database,\
-                      \ through the deletion gate."
+                      \ with the same checks as a deletion."
                     type: "boolean"
                   evictable:
                     description: "True lets a node drain evict a database's only instance.\
@@ -14565,7 +14565,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     step:
-                      description: "What the gate is doing or waiting for."
+                      description: "What the removal is doing or waiting for."
                       maxLength: 4096
                       type: "string"
                   required:

@@ -743,8 +743,8 @@ spec:
                 maxItems: 8
                 type: "array"
               lostAt:
-                description: "When the operator found that the Cluster was deleted\
-                  \ without passing the gate."
+                description: "When the operator found that the Cluster had vanished\
+                  \ without a removal."
                 maxLength: 253
                 type: "string"
               method:
@@ -1906,8 +1906,8 @@ spec:
                       rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                 type: "object"
               seal:
-                description: "Set by the deletion gate: the backup that it relied\
-                  \ on, and what it cleared for deletion."
+                description: "Set when the operator closes the archive: the backup\
+                  \ that it relied on, and what it cleared for deletion."
                 properties:
                   backupEndLSN:
                     description: "For online snapshots, the WAL position that a restore\
@@ -1919,7 +1919,7 @@ spec:
                     maxLength: 253
                     type: "string"
                   backupName:
-                    description: "The Backup that the gate relied on."
+                    description: "The Backup that the removal relied on."
                     maxLength: 253
                     type: "string"
                   backupTime:
@@ -1927,7 +1927,7 @@ spec:
                     maxLength: 253
                     type: "string"
                   basis:
-                    description: "Why the deletion gate allowed the removal."
+                    description: "Why the removal was allowed."
                     enum:
                     - "Final"
                     - "NeverStarted"
@@ -2043,8 +2043,8 @@ spec:
                     maxItems: 64
                     type: "array"
                   storeInspected:
-                    description: "True if the gate found the backup and its WAL in\
-                      \ the store; false if it relied on CloudNativePG's status."
+                    description: "True if the operator found the backup and its WAL\
+                      \ in the store; false if it relied on CloudNativePG's status."
                     type: "boolean"
                   unloggedTables:
                     description: "True if the database had unlogged tables, whose\
@@ -2595,8 +2595,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   request:
-                    description: "The deletion gate's last request that this inspection\
-                      \ answers."
+                    description: "A deletion's last request that this inspection answers."
                     maxLength: 253
                     type: "string"
                   retentionProblem:
@@ -2949,8 +2948,8 @@ spec:
                           maxLength: 4096
                           type: "string"
                         request:
-                          description: "The deletion gate's last request that this\
-                            \ inspection answers."
+                          description: "A deletion's last request that this inspection\
+                            \ answers."
                           maxLength: 253
                           type: "string"
                         retentionProblem:
@@ -3094,8 +3093,9 @@ spec:
                 maxItems: 8
                 type: "array"
               phase:
-                description: "Live, Sealed by the deletion gate, Lost if the Cluster\
-                  \ vanished without passing it, or Erased."
+                description: "Live while the database writes to it, Sealed once the\
+                  \ operator has closed it, Lost if the Cluster vanished without that,\
+                  \ or Erased."
                 enum:
                 - "Erased"
                 - "Live"

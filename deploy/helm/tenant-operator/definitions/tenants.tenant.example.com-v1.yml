@@ -911,8 +911,8 @@ spec:
               environments:
                 default:
                 - name: "default"
-                description: "One namespace each. Dropping one removes it, through\
-                  \ the deletion gate."
+                description: "One namespace each. Dropping one removes it, with the\
+                  \ same checks as a deletion."
                 items:
                   properties:
                     access:
@@ -1750,7 +1750,7 @@ spec:
                       type: "object"
                     ephemeral:
                       description: "True for previews: no backups, no archive and\
-                        \ no deletion gate. Immutable."
+                        \ no checks before a deletion. Immutable."
                       type: "boolean"
                     labels:
                       additionalProperties:
@@ -3210,7 +3210,7 @@ spec:
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         clusterOverlay:
                           description: "Any other part of CloudNativePG's Cluster\
-                            \ spec. Fields that the deletion gate relies on, or that\
+                            \ spec. Fields that a safe deletion relies on, or that\
                             \ another setting controls, are refused."
                           type: "object"
                           x-kubernetes-preserve-unknown-fields: true
@@ -3357,7 +3357,7 @@ spec:
                           type: "object"
                         enabled:
                           description: "True by default. False removes a running database,\
-                            \ through the deletion gate."
+                            \ with the same checks as a deletion."
                           type: "boolean"
                         evictable:
                           description: "True lets a node drain evict a database's\
@@ -5895,7 +5895,7 @@ spec:
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   clusterOverlay:
                     description: "Any other part of CloudNativePG's Cluster spec.\
-                      \ Fields that the deletion gate relies on, or that another setting\
+                      \ Fields that a safe deletion relies on, or that another setting\
                       \ controls, are refused."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
@@ -6041,7 +6041,7 @@ spec:
                     type: "object"
                   enabled:
                     description: "True by default. False removes a running database,\
-                      \ through the deletion gate."
+                      \ with the same checks as a deletion."
                     type: "boolean"
                   evictable:
                     description: "True lets a node drain evict a database's only instance.\
@@ -8177,7 +8177,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     step:
-                      description: "What the gate is doing or waiting for."
+                      description: "What the removal is doing or waiting for."
                       maxLength: 4096
                       type: "string"
                   required:

@@ -715,7 +715,7 @@ spec:
                 type: "string"
               plan:
                 description: "What was decided before the database stopped. From then\
-                  \ on, the Tenant's settings do not count."
+                  \ on, the Tenant's settings are ignored."
                 properties:
                   backup:
                     description: "The final Backup before an upgrade."

@@ -926,7 +926,7 @@ spec:
                 type: "object"
               clusterOverlay:
                 description: "Any other part of CloudNativePG's Cluster spec. Fields\
-                  \ that the deletion gate relies on, or that another setting controls,\
+                  \ that a safe deletion relies on, or that another setting controls,\
                   \ are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
