@@ -145,7 +145,7 @@ public final class Telemetry {
     public static String scrape(Stream<FolderCopy> copies) {
         var gauges = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         new JvmMemoryMetrics().bindTo(gauges);
-        copies.filter(copy -> copy.task().screen() != null)
+        copies.filter(copy -> copy.task().filter() != null)
                 .forEach(copy -> sink(gauges)
                         .add(
                                 Series.VAULT_LAG_SECONDS,

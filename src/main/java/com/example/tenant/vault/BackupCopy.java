@@ -55,11 +55,11 @@ final class BackupCopy {
 
     /** Unless it {@code mayCopy}, it only looks, and is complete if there is nothing to copy. */
     Result run(boolean mayCopy) {
-        transfer.damage().doubt("base/");
+        transfer.damage().beginRecheck("base/");
         NavigableMap<String, Map<String, StoredFile>> source = list(transfer.from());
         NavigableMap<String, Map<String, StoredFile>> target = list(transfer.to());
         NavigableSet<String> whole = whole(target);
-        CopyTask.Screen screen = transfer.task().screen();
+        CopyTask.VaultFilter filter = transfer.task().filter();
         boolean copied = false;
         // An empty target gets the newest first. Otherwise the oldest, which the source's retention takes next.
         for (var base : (whole.isEmpty() ? source.descendingMap() : source).entrySet()) {
@@ -69,7 +69,7 @@ final class BackupCopy {
                 base.getValue()
                         .forEach((name, file) -> Stream.ofNullable(isTar(name) ? present.get(name) : null)
                                 .forEach(copy -> transfer.compare(file, copy)));
-            } else if (info != null && (screen == null || screen.takes(base.getKey(), info))) {
+            } else if (info != null && (filter == null || filter.takes(base.getKey(), info))) {
                 if (!mayCopy || (copied && transfer.isOver())) {
                     Result partial = result(whole, false);
                     // That backup's WAL need not wait for its tar files.
@@ -84,7 +84,7 @@ final class BackupCopy {
                 }
             }
         }
-        transfer.damage().dropDoubted("base/");
+        transfer.damage().dropUnconfirmed("base/");
         return result(whole, true);
     }
 
@@ -165,7 +165,7 @@ final class BackupCopy {
                         file.getValue(), FileCheck.tar(key.substring(key.lastIndexOf(".tar") + 4), LARGEST_TAR))) {
                     return false;
                 }
-            } else if (transfer.task().screen() == null && file.getKey().startsWith("annotations/")) {
+            } else if (transfer.task().filter() == null && file.getKey().startsWith("annotations/")) {
                 // A move takes the keep marks along. A vault has its own.
                 transfer.from()
                         .readable(key, "")
@@ -184,8 +184,8 @@ final class BackupCopy {
         if (systemId != null && !systemId.equals(info.systemId())) {
             return Optional.of("is of another PostgreSQL system");
         }
-        CopyTask.Screen screen = transfer.task().screen();
-        if (screen != null && !screen.agreesWith(id, info)) {
+        CopyTask.VaultFilter filter = transfer.task().filter();
+        if (filter != null && !filter.agreesWith(id, info)) {
             return Optional.of("names another end than CloudNativePG has reported");
         }
         return Stream.concat(Stream.of("data"), info.tablespaces().stream())

@@ -127,7 +127,7 @@ public final class Copier implements AutoCloseable {
             return true;
         }
         Duration advance = Duration.between(CopyTask.copiedUpTo(stored), CopyTask.copiedUpTo(status));
-        return advance.compareTo(task.screen() != null && task.endsAt() == null ? CopyTask.HEARTBEAT : Duration.ZERO)
+        return advance.compareTo(task.filter() != null && task.endsAt() == null ? CopyTask.HEARTBEAT : Duration.ZERO)
                 > 0;
     }
 

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * What is to be copied from one location of an archive to another, according to the archive alone.
  *
  * @param location the entry of spec.locations whose status has the result
- * @param screen null for a move, which copies all that is sound
+ * @param filter null for a move, which copies all that is sound
  * @param awaited a time that someone waits for the copy to reach
  * @param endsAt the time after which nothing more is stored in the source; null while the database lives
  * @param reported the status that was last written
@@ -57,7 +57,7 @@ public record CopyTask(
         StoreConfig from,
         StoreConfig to,
         Location location,
-        @Nullable Screen screen,
+        @Nullable VaultFilter filter,
         @Nullable Instant awaited,
         @Nullable Instant endsAt,
         @Nullable CopyStatus reported) {
@@ -78,14 +78,14 @@ public record CopyTask(
      * @param backupsFrom the vault's retention has expired the base backups before this
      * @param walFrom and the WAL before this
      */
-    public record Screen(
+    public record VaultFilter(
             long timeline,
             Map<String, Reported.Backup> backups,
             Instant since,
             long maxBytes,
             String backupsFrom,
             String walFrom) {
-        /** Whether the backup ended when and where it was reported to. Retention and the WAL's screen rest on both. */
+        /** Whether the backup ended when and where it was reported to. Retention and the WAL's filter rest on both. */
         boolean agreesWith(String backupId, BackupInfo info) {
             Reported.Backup reported = backups.getOrDefault(backupId, new Reported.Backup(backupId, null, null));
             Instant endedAt = requireNonNullElse(Times.instant(reported.endedAt()), info.endedAt());
@@ -128,7 +128,7 @@ public record CopyTask(
                     former ? location.objectStore() : first,
                     former ? first : location.objectStore(),
                     location,
-                    vault ? screen(spec, location, reported, status.retention(), now) : null,
+                    vault ? filter(spec, location, reported, status.retention(), now) : null,
                     move == null ? ended : Times.instant(requireNonNullElse(move.effectiveAt(), move.since())),
                     ended == null ? null : ended.plus(LAST_WAL_MARGIN),
                     status.copy()));
@@ -147,7 +147,7 @@ public record CopyTask(
         return requireNonNullElse(copy == null ? null : Times.instant(copy.copiedUpTo()), Instant.EPOCH);
     }
 
-    private static Screen screen(
+    private static VaultFilter filter(
             ArchiveSpec spec, Location vault, Reported reported, @Nullable RetentionStatus retention, Instant now) {
         Seal seal = spec.seal();
         Map<String, Reported.Backup> backups = new TreeMap<>();
@@ -155,7 +155,7 @@ public record CopyTask(
         if (seal != null && seal.backupID() != null) {
             backups.putIfAbsent(seal.backupID(), new Reported.Backup(seal.backupID(), seal.backupTime(), null));
         }
-        return new Screen(
+        return new VaultFilter(
                 Math.max(
                         reported.timeline(),
                         seal == null || seal.end() == null ? 0 : seal.end().timeline()),
@@ -192,6 +192,6 @@ public record CopyTask(
 
     /** Changes when the source must be looked at before its next routine listing. */
     List<@Nullable Object> occasion() {
-        return Arrays.asList(from, to, screen, awaited, systemId);
+        return Arrays.asList(from, to, filter, awaited, systemId);
     }
 }

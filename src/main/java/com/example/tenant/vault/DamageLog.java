@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one source that were not copied, and why. A file keeps its first time, so that it brings one backup. */
+/** The files of one source that were not copied, and why. A file keeps the time when its damage was first found, so that it causes only one new base backup. */
 final class DamageLog {
     private static final int MAX_ENTRIES = 200;
 
@@ -87,13 +87,13 @@ final class DamageLog {
     }
 
     /** Begins a look at all of the folder's files below the prefix. */
-    synchronized void doubt(String prefix) {
+    synchronized void beginRecheck(String prefix) {
         entries.replaceAll(
                 (key, entry) -> key.startsWith(prefix) ? new Entry(entry.damage(), entry.checked(), false) : entry);
     }
 
     /** Ends that look, and forgets the files that it did not find damaged. */
-    synchronized void dropDoubted(String prefix) {
+    synchronized void dropUnconfirmed(String prefix) {
         entries.entrySet()
                 .removeIf(entry -> entry.getKey().startsWith(prefix)
                         && !entry.getValue().confirmed()

@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -91,9 +92,9 @@ public final class FolderCopy {
     private @Nullable Instant backupsWantedAt;
 
     /** How often a look at the base backups has been asked for, and how many of those requests have been answered. */
-    private long looksWanted = 1;
+    private long listingsRequested = 1;
 
-    private long looksTaken;
+    private long listingsDone;
 
     private @Nullable Pass pass;
     private Instant nextFullPass;
@@ -132,7 +133,7 @@ public final class FolderCopy {
     }
 
     private void wantBackups() {
-        looksWanted++;
+        listingsRequested++;
         backupsWantedAt = requireNonNullElse(backupsWantedAt, clock.instant());
         walLane.runBy(Instant.MIN);
     }
@@ -163,34 +164,34 @@ public final class FolderCopy {
         long answered;
         synchronized (this) {
             // A request that came after the turn had read its task is not answered by it.
-            answered = transfer.task().occasion().equals(task.occasion()) ? looksWanted : looksTaken;
+            answered = transfer.task().occasion().equals(task.occasion()) ? listingsRequested : listingsDone;
         }
         BackupCopy.Result result = new BackupCopy(transfer).run(mayCopy);
         synchronized (this) {
             backups = result;
-            looksTaken = answered;
+            listingsDone = answered;
             if (!result.complete()) {
                 backupLane.runBy(Instant.MIN);
             } else {
-                backupsWantedAt = looksTaken == looksWanted ? null : began;
+                backupsWantedAt = listingsDone == listingsRequested ? null : began;
             }
         }
     }
 
     /** The WAL's turn looks at the base backups first, so only one that has something to copy queues behind large ones. */
-    private synchronized boolean needsLook() {
+    private synchronized boolean needsBackupListing() {
         if (pass == null && !clock.instant().isBefore(nextFullPass)) {
             nextFullPass = clock.instant().plus(timing.fullInterval());
             fullPassWanted = true;
-            looksWanted++;
+            listingsRequested++;
             backupsWantedAt = requireNonNullElse(backupsWantedAt, clock.instant());
         }
-        return looksTaken < looksWanted && !backupLane.running && backupLane.dueAt.equals(Instant.MAX);
+        return listingsDone < listingsRequested && !backupLane.running && backupLane.dueAt.equals(Instant.MAX);
     }
 
     public void copyWal() {
         attempt(walLane, transfer -> {
-            if (needsLook()) {
+            if (needsBackupListing()) {
                 visitBackups(transfer, false);
             }
             Pass current = currentPass();

@@ -30,9 +30,9 @@ record Transfer(
         if (damage.isKnown(file)) {
             return false;
         }
-        CopyTask.Screen screen = task.screen();
-        if (screen != null) {
-            usage.requireRoom(to, file.size(), screen.maxBytes());
+        CopyTask.VaultFilter filter = task.filter();
+        if (filter != null) {
+            usage.requireRoom(to, file.size(), filter.maxBytes());
         }
         Optional<String> flaw = CheckedCopy.copy(from, to, file, check);
         flaw.ifPresentOrElse(problem -> damage.corrupt(file, problem, clock.instant()), () -> {
@@ -44,7 +44,7 @@ record Transfer(
 
     /** Notes a file that has changed in the source since it was copied. */
     void compare(StoredFile source, StoredFile copy) {
-        if (task.screen() != null && !(source.key().equals(copy.key()) && source.size() == copy.size())) {
+        if (task.filter() != null && !(source.key().equals(copy.key()) && source.size() == copy.size())) {
             damage.conflict(source, clock.instant());
         }
     }

@@ -55,7 +55,7 @@ final class WalCopy {
         gapReported = false;
         if (this.full) {
             last = "";
-            damage.doubt(WALS);
+            damage.beginRecheck(WALS);
         }
         position = this.full ? "" : WALS + last.substring(0, 16) + "/" + last + PAST;
     }
@@ -99,7 +99,7 @@ final class WalCopy {
             position = Collections.max(List.of(requireNonNull(position), lastBefore(bound, source, target)));
         }
         if (full) {
-            transfer.damage().dropDoubted(WALS);
+            transfer.damage().dropUnconfirmed(WALS);
         }
         return true;
     }
@@ -132,10 +132,10 @@ final class WalCopy {
 
     private void visit(
             Transfer transfer, String stem, @Nullable StoredFile offered, @Nullable StoredFile present, String needed) {
-        CopyTask.Screen screen = transfer.task().screen();
+        CopyTask.VaultFilter filter = transfer.task().filter();
         String name = stem.substring(stem.lastIndexOf('/') + 1);
         long timeline = WalPosition.timelineOf(name);
-        if (screen != null && (timeline == 0 || timeline > screen.timeline())) {
+        if (filter != null && (timeline == 0 || timeline > filter.timeline())) {
             Stream.ofNullable(offered).forEach(file -> reportLeftOut(transfer, file));
             return;
         }
@@ -151,12 +151,12 @@ final class WalCopy {
         boolean settled = (name.compareTo(needed) <= 0
                         && WalSegment.withoutTimeline(name).compareTo(WalSegment.withoutTimeline(needed)) <= 0)
                 || continues(Collections.max(List.of(last, needed)), name)
-                || (screen == null && last.isEmpty());
-        boolean expired = screen != null
-                && !screen.walFrom().isEmpty()
-                && WalSegment.withoutTimeline(name).compareTo(WalSegment.withoutTimeline(screen.walFrom())) < 0;
+                || (filter == null && last.isEmpty());
+        boolean expired = filter != null
+                && !filter.walFrom().isEmpty()
+                && WalSegment.withoutTimeline(name).compareTo(WalSegment.withoutTimeline(filter.walFrom())) < 0;
         boolean stored = present != null || expired;
-        if (offered != null && !stored && (settled || screen == null)) {
+        if (offered != null && !stored && (settled || filter == null)) {
             stored = transfer.copy(
                     offered,
                     FileCheck.segment(
@@ -168,7 +168,7 @@ final class WalCopy {
             last = name;
         }
         // A segment of an abandoned timeline is no gap.
-        if (!settled && !stored && screen != null && !needed.isEmpty() && name.compareTo(needed) > 0) {
+        if (!settled && !stored && filter != null && !needed.isEmpty() && name.compareTo(needed) > 0) {
             reportLeftOut(transfer, requireNonNull(offered));
         }
     }

@@ -104,7 +104,7 @@ class TelemetryTest {
                 store,
                 store,
                 Locations.location(Location.Role.VAULT, store, Instant.EPOCH),
-                new CopyTask.Screen(1, Map.of(), Instant.EPOCH, 0, "", ""),
+                new CopyTask.VaultFilter(1, Map.of(), Instant.EPOCH, 0, "", ""),
                 null,
                 null,
                 new CopyStatus("", NOW.minusSeconds(90).toString(), null, null, null));

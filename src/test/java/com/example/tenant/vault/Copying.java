@@ -62,7 +62,8 @@ public final class Copying {
                 Locations.location(Location.Role.VAULT, to, since),
                 move
                         ? null
-                        : new CopyTask.Screen(timeline, Map.copyOf(reported), since, maxBytes, backupsFrom, walFrom),
+                        : new CopyTask.VaultFilter(
+                                timeline, Map.copyOf(reported), since, maxBytes, backupsFrom, walFrom),
                 null,
                 null,
                 stored);
