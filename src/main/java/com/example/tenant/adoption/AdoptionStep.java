@@ -8,7 +8,7 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
-import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.Cnpg;
@@ -106,7 +106,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                 context.pending(ConditionType.DATABASE, id.namespace(), Reason.ADOPTING, "copying the store's keys");
                 return null;
             }
-            ObjectStores.credentials(store, shared.secrets(id.tenant()), name -> new ObjectMeta());
+            StoreCredentials.require(store, shared.secrets(id.tenant()));
         }
         TenantArchive unused = ArchiveSpecs.withoutCluster(kube.caches().of(TenantArchive.class, id.tenant()), settings)
                 .orElse(null);

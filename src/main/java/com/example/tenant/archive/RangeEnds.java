@@ -2,6 +2,7 @@ package com.example.tenant.archive;
 
 import com.example.tenant.api.Inspection;
 import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.WalEnd;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Shell;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class RangeEnds {
     private static Inspection.Range read(Inspection.Range range, BarmanFolder folder, int segmentSize) {
         try {
             WalSegment last = WalSegment.parse(range.lastWAL(), segmentSize).orElse(null);
-            return range.withEnd(last == null ? null : folder.lastRecordUpTo(last, segmentSize), null);
+            return range.withEnd(last == null ? null : new WalEnd(folder).lastRecordUpTo(last, segmentSize), null);
         } catch (IllegalArgumentException damaged) {
             return range.withEnd(null, damaged.getMessage());
         }

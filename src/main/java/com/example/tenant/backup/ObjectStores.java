@@ -13,9 +13,6 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
-import com.example.tenant.util.Problem;
-import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.barmancloud.v1.ObjectStoreSpec;
@@ -25,11 +22,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -157,41 +152,6 @@ public final class ObjectStores {
         return Json.as(tree, io.cnpg.barmancloud.v1.objectstorespec.Configuration.class);
     }
 
-    /**
-     * Copies only the keys that the store names. Throws a {@link Problem} if one is missing.
-     *
-     * @param originals finds a Secret of the operator's namespace
-     * @param metadata gives the metadata of the copy, from the original's name
-     */
-    public static List<Secret> credentials(
-            StoreConfig config, Function<String, @Nullable Secret> originals, Function<String, ObjectMeta> metadata) {
-        List<Secret> copies = new ArrayList<>();
-        Stores.secretKeys(config).forEach((name, keys) -> {
-            Secret original = originals.apply(name);
-            if (original == null) {
-                throw new Problem(
-                        Reason.SECRET_MISSING,
-                        "the object store needs the Secret " + name + " in the operator's namespace, with the keys "
-                                + String.join(", ", keys));
-            }
-            Map<String, String> data = new TreeMap<>(Optionals.orEmpty(original.getData()));
-            for (String key : keys) {
-                if (!data.containsKey(key)) {
-                    throw new Problem(
-                            Reason.SECRET_MISSING,
-                            "the Secret " + name + " in the operator's namespace has no key " + key);
-                }
-            }
-            data.keySet().retainAll(keys);
-            copies.add(new SecretBuilder()
-                    .withMetadata(metadata.apply(name))
-                    .withType("Opaque")
-                    .withData(data)
-                    .build());
-        });
-        return copies;
-    }
-
     /** The ObjectStore and Secrets for reading a restore's source. They have their own names and no retention. */
     public static List<HasMetadata> forRestoreSource(
             String cluster,
@@ -202,7 +162,7 @@ public final class ObjectStores {
             Function<String, ObjectMeta> metadata) {
         UnaryOperator<String> rename = name -> Names.origin(cluster) + "-" + Hashes.of(name);
         List<HasMetadata> objects =
-                new ArrayList<>(credentials(config, originals, name -> metadata.apply(rename.apply(name))));
+                new ArrayList<>(StoreCredentials.copies(config, originals, name -> metadata.apply(rename.apply(name))));
         objects.add(desired(
                 metadata.apply(Names.origin(cluster)), Stores.renameSecrets(config, rename), null, sidecar, variables));
         return objects;

@@ -100,7 +100,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
 
     private List<Secret> credentials(EnvironmentId id, StoreConfig store) {
         return kube.applier()
-                .applyAll(ObjectStores.credentials(
+                .applyAll(StoreCredentials.copies(
                         store, shared.secrets(id.tenant()), name -> id.metadata(name, Component.BACKUP)));
     }
 }

@@ -58,6 +58,6 @@ public final class Cnpg {
         return method == BackupConfig.Method.PLUGIN ? "plugin" : "volumeSnapshot";
     }
 
-    /** That check tests whether the bucket exists, which credentials limited to one path may be denied. */
+    /** Turns off CNPG's check that the WAL archive is empty. It tests whether the bucket exists, which credentials limited to one path may be denied. */
     public static final String SKIP_EMPTY_ARCHIVE_CHECK = "cnpg.io/skipEmptyWalArchiveCheck";
 }

@@ -59,9 +59,9 @@ public record DrillLifecycle(
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
         var status = RestoreDrillOutcomeBuilder.builder();
         if (isWantedByOperation(drill, namespaceFor(drill))
-                || !Drills.mayStart(drill, all, limit, this::namespaceFor)) {
+                || !DrillQueue.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
-                    .filter(other -> Drills.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
+                    .filter(other -> DrillQueue.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
                     .forEach(other -> wake.accept(other.name()));
             status.phase(RestoreDrill.Phase.QUEUED).message("waiting for other drills");
             write(drill, status.build());
@@ -105,7 +105,7 @@ public record DrillLifecycle(
                         "the drill did not finish within " + Times.text(timeout)
                                 + (status.message() == null ? "" : " (" + status.message() + ")"));
             }
-            if (Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+            if (DrillQueue.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
                 throw new Problem(
                         Reason.GAVE_WAY,
                         "the drill was cancelled, because a removal's drill needs the scratch namespace while clients are shut out");
@@ -136,7 +136,7 @@ public record DrillLifecycle(
                 .plus(Times.duration(requireNonNullElse(drill.getSpec().keepFor(), "0s")));
         if (now.isBefore(keptUntil)
                 && !isWantedByOperation(drill, status.namespace())
-                && !Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+                && !DrillQueue.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
             return Optional.of(Duration.between(now, keptUntil));
         }
         if (!cleanUp.test(drill)) {

@@ -19,11 +19,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,64 +66,12 @@ public final class Drills {
                 : drill.getStatus().phase();
     }
 
-    /**
-     * Whether this queued drill is next, with fewer than the limit running.
-     *
-     * @param namespace where a queued drill would run. A drill whose namespace is in use does not block the others
-     */
-    public static boolean mayStart(
-            RestoreDrill drill, List<RestoreDrill> all, int limit, Function<RestoreDrill, String> namespace) {
-        Set<String> taken = all.stream()
-                .flatMap(other -> Stream.ofNullable(other.getStatus()))
-                .flatMap(status -> Stream.ofNullable(status.namespace()))
-                .collect(Collectors.toCollection(HashSet::new));
-        if (skipsQueue(drill)) {
-            return !taken.contains(namespace.apply(drill));
-        }
-        all.stream()
-                .filter(other -> isFinal(other) && phase(other) == RestoreDrill.Phase.QUEUED)
-                .map(namespace)
-                .forEach(taken::add);
-        long running = all.stream()
-                .filter(other -> !skipsQueue(other))
-                .map(Drills::phase)
-                .filter(phase -> phase != RestoreDrill.Phase.QUEUED && !phase.ended())
-                .count();
-        return all.stream()
-                .filter(other ->
-                        phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion() && !skipsQueue(other))
-                .sorted(Comparator.<RestoreDrill, Instant>comparing(Times::created)
-                        .thenComparing(other -> other.name()))
-                .filter(other -> taken.add(namespace.apply(other)))
-                .limit(Math.max(0, limit - running))
-                .anyMatch(next -> next.name().equals(drill.name()));
-    }
-
     public static boolean isVerification(RestoreDrill drill) {
         return hasPurpose(drill, VERIFICATION);
     }
 
-    private static boolean skipsQueue(RestoreDrill drill) {
-        return isVerification(drill) || isFinal(drill);
-    }
-
-    private static boolean isFinal(RestoreDrill drill) {
-        return hasPurpose(drill, FINAL);
-    }
-
     static boolean hasPurpose(RestoreDrill drill, String purpose) {
         return purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
-    }
-
-    /** Whether the drill must free its namespace for a final drill. */
-    public static boolean mustFreeNamespace(
-            RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
-        RestoreDrill.Outcome status = drill.getStatus();
-        return status != null
-                && all.stream()
-                        .filter(Drills::isFinal)
-                        .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED)
-                        .anyMatch(other -> namespace.apply(other).equals(status.namespace()));
     }
 
     /** When the next scheduled drill is due. It is computed from the last one, so missed times cause only one drill. */

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Finds the commits of a query in one archive. */
 final class ArchiveScan {
-    /** Back to the checkpoint before the span, after which pg_class's pages were logged, and to the start of most transactions. */
+    /** How long before the wanted time the reading begins. That includes a checkpoint, after which pg_class's pages are logged, and the start of most transactions. */
     static final Duration LEAD = Duration.ofMinutes(10);
 
     /** Drops and truncations, then the most rows, then the newest. */

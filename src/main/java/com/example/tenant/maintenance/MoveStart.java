@@ -9,7 +9,7 @@ import com.example.tenant.api.Move;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Locations;
-import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
@@ -31,7 +31,6 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.vault.CopyTask;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -124,7 +123,7 @@ public record MoveStart(Kube kube, SharedObjects shared) {
                             Reason.CHANGE_REFUSED,
                             "the move to " + StoreLocation.describe(target) + " is refused: " + cause);
                 });
-        ObjectStores.credentials(target, shared.secrets(context.name()), name -> new ObjectMeta());
+        StoreCredentials.require(target, shared.secrets(context.name()));
     }
 
     private void copying(

@@ -17,7 +17,7 @@ import com.example.tenant.operation.OperationRequests;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
-import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFromRules;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
@@ -74,7 +74,7 @@ final class OldRemovals {
         return ArchiveHistory.inNamespace(removal.namespace(), archives)
                 .current()
                 .map(TenantArchive::getSpec)
-                .flatMap(last -> Optional.ofNullable(ArchiveChoice.recordedRestoreFrom(last))
+                .flatMap(last -> Optional.ofNullable(RestoreFromRules.recordedRestoreFrom(last))
                         .filter(request ->
                                 request.replaces() != null && request.replaces().equals(last.clusterUID())))
                 .orElse(null);

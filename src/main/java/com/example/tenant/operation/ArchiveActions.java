@@ -16,6 +16,7 @@ import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.removal.execute.GateActions;
 import com.example.tenant.removal.gate.BackupFlaws;
 import com.example.tenant.removal.gate.LineageEnd;
+import com.example.tenant.removal.gate.SwitchSealing;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
@@ -37,7 +38,7 @@ record ArchiveActions(
     void seal() {
         List<TenantArchive> archives =
                 kube.caches().of(TenantArchive.class, objects.spec().tenant());
-        LineageEnd.beforeSwitch(
+        SwitchSealing.beforeSwitch(
                         backups(), objects.from(), archives, objects.plan().keepBackupsFor())
                 .forEach(action -> gate.perform(context, action));
     }

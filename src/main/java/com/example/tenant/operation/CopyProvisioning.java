@@ -161,7 +161,7 @@ public record CopyProvisioning(
                 && Undeletes.hasDatabaseVolumes(source.getSpec());
     }
 
-    /** Their check is that they attach, and end where the seal says. If not, the backups are restored. */
+    /** Uses the retained volumes if they attach and their WAL ends where the seal says. Otherwise the backups are restored. */
     private Progress fromVolumes(OperationInputs inputs, DatabaseOperation operation, TenantArchive source) {
         DatabaseOperation.State state = operation.getStatus();
         Scratch scratch = CopyPreparation.scratch(operation);

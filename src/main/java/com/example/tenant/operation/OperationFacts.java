@@ -66,7 +66,7 @@ record OperationFacts(
         }
 
         /** Nothing runs on its volumes, and nothing will be started. */
-        boolean still() {
+        boolean isStopped() {
             return paused() && !hasPods;
         }
     }

@@ -103,7 +103,7 @@ record OperationGate(
         if (isOverdue(timeout)) {
             return timedOut();
         }
-        if (state.end() != null && !database.still()) {
+        if (state.end() != null && !database.isStopped()) {
             return fail("someone else started the database again");
         }
         if (facts.copyRuns() && !spec.standby()) {
@@ -164,7 +164,7 @@ record OperationGate(
                     ? enter(Phase.STARTING, "starts the database")
                     : upgrading(database);
         }
-        if (!database.still()) {
+        if (!database.isStopped()) {
             return fail("someone else started the database again");
         }
         if (isOverdue(timeout)) {

@@ -14,7 +14,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
-import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFromRules;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MaintenanceSettings;
 import com.example.tenant.util.Json;
@@ -69,7 +69,7 @@ public record OperationRequests(
         ClusterFacts facts = ClusterFacts.of(running);
         if (request == null
                 || !facts.everHadPrimary()
-                || !ArchiveChoice.isFor(request, archive, archives)
+                || !RestoreFromRules.isFor(request, archive, archives)
                 || wasAskedOfEarlierData(request)) {
             return Optional.empty();
         }
@@ -130,8 +130,8 @@ public record OperationRequests(
         return request != null
                 && own.size() > 1
                 && restore().isEmpty()
-                && own.stream().anyMatch(one -> ArchiveChoice.names(request, one))
-                && own.stream().noneMatch(one -> ArchiveChoice.wasRestoredFor(request, one));
+                && own.stream().anyMatch(one -> RestoreFromRules.names(request, one))
+                && own.stream().noneMatch(one -> RestoreFromRules.wasRestoredFor(request, one));
     }
 
     private Optional<DatabaseOperation.Spec> upgrade() {
@@ -178,13 +178,13 @@ public record OperationRequests(
     }
 
     /** The ended operation that keeps the request from running again. */
-    public Optional<DatabaseOperation> answered(DatabaseOperation.Spec request) {
+    public Optional<DatabaseOperation> endedOperationFor(DatabaseOperation.Spec request) {
         return history.stream()
-                .filter(earlier -> isStanding(earlier) && same(request, earlier.getSpec()))
+                .filter(earlier -> blocksRepeat(earlier) && same(request, earlier.getSpec()))
                 .reduce((older, newer) -> newer);
     }
 
-    private static boolean isStanding(DatabaseOperation operation) {
+    private static boolean blocksRepeat(DatabaseOperation operation) {
         return !operation.getStatus().withdrawn()
                 && (operation.phase() == DatabaseOperation.Phase.FAILED
                         || (operation.phase() == DatabaseOperation.Phase.SUCCEEDED
@@ -195,7 +195,7 @@ public record OperationRequests(
     List<DatabaseOperation> withdrawn() {
         List<DatabaseOperation.Spec> asked = all();
         return history.stream()
-                .filter(OperationRequests::isStanding)
+                .filter(OperationRequests::blocksRepeat)
                 .filter(ended -> ended.phase() == DatabaseOperation.Phase.FAILED
                         ? asked.stream().noneMatch(request -> same(request, ended.getSpec()))
                         : !isApproved(ended.getSpec()))

@@ -80,7 +80,7 @@ public record OperationStart(Kube kube, Rollouts rollouts, CopyPreparation copie
     /** A failed request holds up those after it. An upgrade or a change of storage also waits for a move to another bucket. */
     private Optional<DatabaseOperation.Spec> firstOpen(OperationInputs inputs, OperationRequests requests) {
         for (DatabaseOperation.Spec request : requests.all()) {
-            DatabaseOperation ended = requests.answered(request).orElse(null);
+            DatabaseOperation ended = requests.endedOperationFor(request).orElse(null);
             if (ended == null) {
                 return Optional.of(request)
                         .filter(any -> request.type().restores()

@@ -4,6 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Clusters;
@@ -100,7 +101,7 @@ record PreparedCluster(Scratch scratch, DatabaseSettings settings, ImmutableSett
         store.getSpec().setRetentionPolicy(null);
         store.setMetadata(scratch.metadata(settings.clusterName()));
         return Stream.<HasMetadata>concat(
-                        ObjectStores.credentials(config, originals, scratch::metadata).stream(), Stream.of(store))
+                        StoreCredentials.copies(config, originals, scratch::metadata).stream(), Stream.of(store))
                 .toList();
     }
 }

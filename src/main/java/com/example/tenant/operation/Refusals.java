@@ -8,7 +8,7 @@ import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.database.ReplicationSlot;
@@ -21,7 +21,6 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Optional;
 
 /** The reasons for which an operation does not begin, or is called off while it is being prepared. */
@@ -38,7 +37,7 @@ record Refusals(Kube kube, OperationInputs inputs, DatabaseOperation.Spec spec) 
             });
         }
         if (store != null) {
-            ObjectStores.credentials(store, inputs.shared().secrets(spec.tenant()), name -> new ObjectMeta());
+            StoreCredentials.require(store, inputs.shared().secrets(spec.tenant()));
         }
     }
 

@@ -52,7 +52,7 @@ public record TenantSteps(
                 .filter(operation -> !operation.getSpec().recreates())
                 .isPresent();
         removal.run(context, plan, namespaces -> namespaces.stream().noneMatch(changing) && queue.reserve(namespaces));
-        context.attempt(ConditionType.DATABASE, "snapshots", () -> takeBackSnapshots(context, queue));
+        context.attempt(ConditionType.DATABASE, "snapshots", () -> deleteUnusedRestoreSnapshots(context, queue));
         guard.run(context);
         return plan.removals().isEmpty()
                 && DatabaseOperations.active(caches, context.name()).isEmpty()
@@ -120,7 +120,7 @@ public record TenantSteps(
     }
 
     /** A snapshot is imported before its Cluster is created, so it is kept while its environment's work is running. */
-    private void takeBackSnapshots(ReconcileContext context, EnvironmentQueue queue) {
+    private void deleteUnusedRestoreSnapshots(ReconcileContext context, EnvironmentQueue queue) {
         Predicate<String> inUse = namespace -> queue.isRunning(namespace)
                 || CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream()
                         .anyMatch(BootstrapPlan::hasRestoreSource);

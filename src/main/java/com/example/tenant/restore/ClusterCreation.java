@@ -10,8 +10,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.archive.Locations;
-import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.ClusterUpdate;
@@ -39,7 +39,6 @@ import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -247,7 +246,7 @@ public record ClusterCreation(
                 settings.withVolumes(immutable.size(), immutable.overlay()), environment.quota(), environment.limits());
         if (immutable.store() != null) {
             kube.caches().require(ObjectStore.class);
-            ObjectStores.credentials(immutable.store(), shared.secrets(id.tenant()), name -> new ObjectMeta());
+            StoreCredentials.require(immutable.store(), shared.secrets(id.tenant()));
         }
         if (outside != null) {
             Imports.password(outside, settings, shared.secrets(id.tenant()));

@@ -61,11 +61,10 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
         if (places.size() > 1 && LocationChoice.compares(request)) {
             // All are asked at once. One that cannot be read is passed over.
             List<String> awaited = places.stream()
-                    .flatMap(
-                            place -> inspections
-                                    .reasonToWait(place, at(place, occasion))
-                                    .filter(any -> !isUnreadable(place, occasion))
-                                    .stream())
+                    .flatMap(place -> inspections
+                            .reasonToWait(place, inspectionKey(place, occasion))
+                            .filter(any -> !isUnreadable(place, occasion))
+                            .stream())
                     .toList();
             if (!awaited.isEmpty()) {
                 return Lookup.awaiting(awaited.get(0));
@@ -76,7 +75,7 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
         List<String> obstacles = new ArrayList<>();
         for (TenantArchive place : places) {
             boolean first = Locations.of(place).isEmpty();
-            Optional<String> awaited = inspections.reasonToWait(place, at(place, occasion));
+            Optional<String> awaited = inspections.reasonToWait(place, inspectionKey(place, occasion));
             if (!archive.getSpec().otherLocations().isEmpty() && isUnreadable(place, occasion)) {
                 obstacles.add(Locations.title(place) + " of the archive " + archive.name() + " cannot be inspected: "
                         + LastInspection.of(place).fault().orElseThrow());
@@ -117,13 +116,13 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     }
 
     /** A vault is inspected once more when it has got a lost database's last WAL. */
-    private static String at(TenantArchive place, String occasion) {
+    private static String inspectionKey(TenantArchive place, String occasion) {
         return LocationChoice.isCopiedSinceLoss(place) ? occasion + " after the last copy" : occasion;
     }
 
     private static boolean isUnreadable(TenantArchive place, String occasion) {
         LastInspection seen = LastInspection.of(place);
-        return seen.hasAnswered(at(place, occasion)) && seen.fault().isPresent();
+        return seen.hasAnswered(inspectionKey(place, occasion)) && seen.fault().isPresent();
     }
 
     /** The values of the Secrets in {@code lent}, and of the namespace's own, are redacted from failure messages. */

@@ -13,7 +13,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.ExpectedContents;
 import com.example.tenant.archive.Inspector;
 import com.example.tenant.archive.RangeEnds;
-import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreCredentials;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
@@ -27,7 +27,6 @@ import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ public record SourceLookup(
         StoreConfig store = requireNonNull(spec.objectStore());
         String name = uninspected.name();
         ExternalFolder.requireNoArchiveOwnsIt(uninspected, kube.caches().allOrFail(TenantArchive.class));
-        ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
+        StoreCredentials.require(store, shared.secrets(spec.tenant()));
         TenantArchive folder = uninspected;
         if (spec.inspects()) {
             StoreJob.Result<FolderContents> answer = folders.ask(

@@ -1,9 +1,6 @@
 package com.example.tenant.store;
 
-import com.example.tenant.api.WalPosition;
-import com.example.tenant.util.Messages;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,9 +30,6 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     private static final int MAX_FORKS = 200_000;
     private static final int MAX_FILES = 5_000_000;
     private static final int MAX_FOLDERS = 100_000;
-
-    /** No WAL record is longer than 1 GiB. */
-    private static final int LONGEST_RECORD = 1 << 30;
 
     /** The sorted names of the subfolders. Skips names that neither the operator nor a person would choose. */
     public static List<String> namesIn(Bucket bucket, String folder) {
@@ -100,50 +93,6 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             }
         });
         return new FolderListing(bases, size, wal, histories(historyFiles.values()), bytes.get());
-    }
-
-    /**
-     * The position of the last complete WAL record up to the end of this segment. Throws an
-     * {@link IllegalArgumentException} that names the segment if one cannot be replayed.
-     */
-    public WalPosition lastRecordUpTo(WalSegment last, int segmentSize) {
-        for (long back = 0; back <= Math.min(last.number(), LONGEST_RECORD / segmentSize); back++) {
-            var segment = new WalSegment(last.timeline(), last.number() - back);
-            OptionalLong found = lastRecordIn(segment, segmentSize);
-            if (found.isPresent()) {
-                return new WalPosition(segment.name(segmentSize), WalSegment.lsnText(found.getAsLong()));
-            }
-        }
-        throw new IllegalArgumentException(
-                "the WAL segment " + last.name(segmentSize) + " is corrupt: no record ends in it");
-    }
-
-    private OptionalLong lastRecordIn(WalSegment segment, int segmentSize) {
-        String name = segment.name(segmentSize);
-        String key = "wals/" + name.substring(0, 16) + "/" + name;
-        var suffixes = new TreeSet<String>();
-        list("wals/" + name.substring(0, 16) + "/", file -> {
-            if (file.key().startsWith(key)
-                    && BarmanNames.SEGMENT.matcher(file.key()).matches()) {
-                suffixes.add(file.key().substring(key.length()));
-            }
-        });
-        if (suffixes.isEmpty()) {
-            throw new IllegalArgumentException("the WAL segment " + name + " is missing");
-        }
-        // Barman prefers a compressed file to an uncompressed one.
-        try (InputStream stored = bucket.open(serverName + "/" + key + suffixes.last(), 0)
-                        .orElseGet(InputStream::nullInputStream);
-                InputStream in = Compression.decompressed(suffixes.last(), stored)) {
-            return new WalRecords(in, segment.number() * segmentSize, segmentSize).last();
-        } catch (StoreFault notRead) {
-            throw notRead;
-        } catch (IOException | RuntimeException e) {
-            throw new IllegalArgumentException(
-                    "the WAL segment " + name + " is corrupt: "
-                            + (e instanceof EOFException ? "it is cut short" : Messages.cause(e)),
-                    e);
-        }
     }
 
     public void list(String folder, Consumer<StoredFile> each) {

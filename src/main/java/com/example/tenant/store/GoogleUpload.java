@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** A resumable upload. The SDK's own pulls from a stream. Cloud Storage drops one that is never finished after a week. */
+/** A resumable upload. The SDK's uploader reads from a stream, and this one is handed its parts. Cloud Storage drops an upload that is never finished after a week. */
 final class GoogleUpload implements Upload {
     private static final int RESUME_INCOMPLETE = 308;
 

@@ -4,7 +4,8 @@ import java.util.Set;
 
 /**
  * The marks by which a retention rule keeps base backups. Barman's own mark can say nothing but its target, so a second
- * file tells the rule's marks from a person's. It is written first and deleted last, so a crash leaves no mark for ever.
+ * file tells the rule's marks from a person's. It is written first and deleted last, so that after a crash
+ * the rule's mark is never taken for a person's, and kept for ever.
  */
 public record KeepMarks(BarmanFolder folder) {
     static final String FOLDER = "/annotations/";

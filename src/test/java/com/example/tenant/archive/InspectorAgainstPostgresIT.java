@@ -11,6 +11,7 @@ import com.example.tenant.standin.PlainDatabase;
 import com.example.tenant.standin.Storage;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
+import com.example.tenant.store.WalEnd;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Hashes;
 import java.time.Duration;
@@ -124,7 +125,7 @@ class InspectorAgainstPostgresIT {
 
     private WalPosition endOf(String folder) {
         try (Bucket store = LocalStore.open(LocalStore.s3(bucket.endpoint(), "s3://backups"))) {
-            return new BarmanFolder(store, folder)
+            return new WalEnd(new BarmanFolder(store, folder))
                     .lastRecordUpTo(
                             WalSegment.parse(segments.get(segments.size() - 1), 1 << 20)
                                     .orElseThrow(),

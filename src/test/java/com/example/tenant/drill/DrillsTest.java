@@ -35,7 +35,7 @@ class DrillsTest {
                 drill("new", "scheduled", "Queued", 3),
                 drill("newest", "upgrade", "Queued", 4));
         IntFunction<Stream<String>> starting = limit -> all.stream()
-                .filter(drill -> Drills.mayStart(
+                .filter(drill -> DrillQueue.mayStart(
                         drill, all, limit, queued -> queued.getMetadata().getName()))
                 .map(drill -> drill.getMetadata().getName());
         assertThat(starting.apply(1)).isEmpty();
@@ -96,7 +96,7 @@ class DrillsTest {
                 drill("b-1", "manual", "Queued", 3));
 
         assertThat(all.stream()
-                        .filter(drill -> Drills.mayStart(
+                        .filter(drill -> DrillQueue.mayStart(
                                 drill,
                                 all,
                                 2,
@@ -114,7 +114,7 @@ class DrillsTest {
                         Stream.of(awaited))
                 .toList();
 
-        assertThat(Drills.mayStart(
+        assertThat(DrillQueue.mayStart(
                         awaited, all, 1, queued -> queued.getMetadata().getName()))
                 .isTrue();
     }
@@ -146,8 +146,9 @@ class DrillsTest {
         RestoreDrill last = drill("last", Drills.FINAL, "Queued", 2);
         List<RestoreDrill> all = List.of(running, last);
 
-        assertThat(Drills.mayStart(last, all, 1, queued -> "own")).isTrue();
-        assertThat(Drills.mustFreeNamespace(running, all, queued -> "own")).isFalse();
-        assertThat(Drills.mustFreeNamespace(running, all, queued -> "shared")).isTrue();
+        assertThat(DrillQueue.mayStart(last, all, 1, queued -> "own")).isTrue();
+        assertThat(DrillQueue.mustFreeNamespace(running, all, queued -> "own")).isFalse();
+        assertThat(DrillQueue.mustFreeNamespace(running, all, queued -> "shared"))
+                .isTrue();
     }
 }

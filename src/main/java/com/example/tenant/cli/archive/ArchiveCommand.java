@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.archive.Locations;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Terminal;
@@ -91,7 +92,7 @@ public final class ArchiveCommand {
                         Locations.of(archive)
                                         .map(place -> Json.word(place.role()) + ":")
                                         .orElse("")
-                                + Terminal.verdict(archive)));
+                                + Cells.verdict(archive)));
     }
 
     /** Without a WAL archive, or after a waiver, the data is only known to reach as far as the backup. */

@@ -61,14 +61,14 @@ final class ClassSearch {
             List<String> faults) {
         List<Discovery.Entry> entries = new ArrayList<>();
         attempt("", faults, () -> {
-            for (List<StoreSearch.SearchScope> readings : scopes.apply(search)) {
+            for (List<StoreSearch.SearchScope> candidates : scopes.apply(search)) {
                 int before = entries.size();
-                List<String> ofReadings = new ArrayList<>();
-                readings.forEach(scope ->
-                        attempt(scope.tenant(), ofReadings, () -> searchScope(search, scope, entries, ofReadings)));
+                List<String> ofCandidates = new ArrayList<>();
+                candidates.forEach(scope ->
+                        attempt(scope.tenant(), ofCandidates, () -> searchScope(search, scope, entries, ofCandidates)));
                 // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
-                if (readings.size() == 1 || entries.size() == before) {
-                    faults.addAll(ofReadings);
+                if (candidates.size() == 1 || entries.size() == before) {
+                    faults.addAll(ofCandidates);
                 }
             }
         });

@@ -217,8 +217,8 @@ final class DiscoverCommand extends ClusterCommand {
         Set<String> found =
                 entries.stream().map(entry -> entry.found().archive().tenant()).collect(Collectors.toSet());
         searched.stream()
-                .map(readings ->
-                        readings.stream().map(StoreSearch.SearchScope::tenant).toList())
+                .map(candidates ->
+                        candidates.stream().map(StoreSearch.SearchScope::tenant).toList())
                 .filter(names -> !names.contains("") && names.stream().noneMatch(found::contains))
                 .distinct()
                 .forEach(

@@ -6,6 +6,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.archive.Locations;
 import com.example.tenant.cli.common.ArchiveArgument;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.InspectionRequest;
 import com.example.tenant.cli.common.Output;
@@ -77,7 +78,7 @@ final class InspectCommand extends ClusterCommand {
     private static void print(TenantArchive archive, Terminal terminal) {
         LastInspection inspected = LastInspection.of(archive);
         terminal.line(archive.name() + (Locations.of(archive).isEmpty() ? "" : ", in " + Locations.title(archive))
-                + ": " + Terminal.inspection(archive));
+                + ": " + Cells.inspection(archive));
         terminal.line("  folder:     "
                 + StoreLocation.folderOf(archive.getSpec()).orElseThrow().url());
         terminal.line("  restorable: " + inspected.restorable());
@@ -90,14 +91,14 @@ final class InspectCommand extends ClusterCommand {
             Optionals.orEmpty(copy.damage()).forEach(damage -> terminal.line("  not copied: " + damage.text()));
         });
         inspected.contents().ifPresent(found -> {
-            terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));
+            terminal.line("  size:       " + Cells.mebibytes(found.bytes()));
             found.problems().forEach(problem -> terminal.line("  problem:    " + problem));
             Stream<List<String>> rows = found.baseBackups().stream()
                     .map(base -> List.of(
                             "  " + base.id(),
                             base.endedAt() == null ? "-" : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
                             requireNonNullElse(base.until(), "-"),
-                            Terminal.mebibytes(base.bytes()),
+                            Cells.mebibytes(base.bytes()),
                             requireNonNullElse(base.problem(), "-")));
             terminal.table(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM"), rows);
         });

@@ -6,6 +6,7 @@ import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
@@ -136,7 +137,7 @@ final class ReportText {
         new LastInspection(look, false).contents().ifPresent(found -> {
             add("restorable", null, LastInspection.ranges(found));
             for (var base : found.baseBackups()) {
-                String text = base.id() + ", " + Terminal.mebibytes(base.bytes()) + detail(base.problem());
+                String text = base.id() + ", " + Cells.mebibytes(base.bytes()) + detail(base.problem());
                 add("backup", base.endedAt(), text);
             }
             Optionals.orEmpty(found.kept()).forEach(kept -> add("kept", kept.time(), kept.id()));
@@ -181,7 +182,7 @@ final class ReportText {
         String parts = listed("base backups", erasure.baseBackups())
                 + listed("snapshots", erasure.snapshots())
                 + listed("volumes", erasure.volumes());
-        add("erasing", erasure.startedAt(), erasure.files() + " files, " + Terminal.mebibytes(erasure.bytes()) + parts);
+        add("erasing", erasure.startedAt(), erasure.files() + " files, " + Cells.mebibytes(erasure.bytes()) + parts);
         if (erasure.stoppedAt() != null) {
             add("stopped", erasure.stoppedAt(), "part of it may have gone");
         }

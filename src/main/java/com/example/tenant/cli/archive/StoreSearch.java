@@ -39,7 +39,7 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
         if (!name.contains("{")) {
             return List.of(List.of(new SearchScope(requireNonNullElse(only, ""), "")));
         }
-        List<Pattern> readings = (only != null || !name.contains("{tenant}")
+        List<Pattern> patterns = (only != null || !name.contains("{tenant}")
                         ? Stream.of(Pattern.quote(requireNonNullElse(only, "")))
                         : IntStream.range(0, Form.DNS_LABEL.maxLength())
                                 .mapToObj(hyphens -> "[^-]+(?:-[^-]*){" + hyphens + "}"))
@@ -49,8 +49,8 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
                 .toList();
         return secrets.keySet().stream()
                 .sorted()
-                .map(secret -> readings.stream()
-                        .map(reading -> reading.matcher(secret))
+                .map(secret -> patterns.stream()
+                        .map(pattern -> pattern.matcher(secret))
                         .filter(Matcher::matches)
                         .map(found -> new SearchScope(
                                 name.contains("{tenant}") ? found.group("tenant") : requireNonNullElse(only, ""),

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.InspectionRequest;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
@@ -56,7 +56,7 @@ final class ArchiveSelection {
         Instant at = requireNonNullElse(Times.instant(time), Instant.MAX);
         Map<String, TenantArchive> newest = new TreeMap<>();
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
-        ClusterCommand.inEnvironment(tenant, environment, archives, TenantArchive::environment).stream()
+        TenantLookup.inEnvironment(tenant, environment, archives, TenantArchive::environment).stream()
                 .filter(archive -> archive.getSpec().mayHaveData())
                 .filter(archive -> named != null
                         ? named.equals(archive.name())

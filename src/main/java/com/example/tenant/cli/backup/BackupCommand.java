@@ -8,6 +8,7 @@ import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.NamespaceDatabase;
 import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.TenantOrNamespace;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
@@ -68,7 +69,8 @@ public final class BackupCommand extends ClusterCommand {
 
     private int startAll(LiveView cluster, Terminal terminal, List<Backup> started) {
         int status = 0;
-        for (TenantStatus.DatabaseInfo database : databases(tenant(cluster, subject.tenant()), environment)) {
+        for (TenantStatus.DatabaseInfo database :
+                TenantLookup.databases(TenantLookup.tenant(cluster, subject.tenant()), environment)) {
             Cluster running = cluster.get(Cluster.class, database.namespace(), database.cluster());
             TenantArchive archive = cluster.get(TenantArchive.class, requireNonNull(database.archive()));
             if (running == null || archive == null || ClusterFacts.of(running).hibernated()) {

@@ -10,6 +10,7 @@ import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.AuditSigner;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.TimeOption;
@@ -131,7 +132,7 @@ public final class DumpCommand extends ClusterCommand {
                     + checksum;
             recordInAudit(cluster, source, dump.database(), detail, terminal);
             terminal.line(file + ": the database " + dump.database() + " of " + archiveName
-                    + (moment.value() == null ? "" : " at " + moment.value()) + ", " + Terminal.mebibytes(size)
+                    + (moment.value() == null ? "" : " at " + moment.value()) + ", " + Cells.mebibytes(size)
                     + ", SHA-256 " + checksum);
             return 0;
         }

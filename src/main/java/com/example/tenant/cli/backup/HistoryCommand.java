@@ -7,6 +7,7 @@ import com.example.tenant.api.HistoryQuerySpecBuilder;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.NamespaceDatabase;
 import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.TenantOrNamespace;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.TimeOption;
@@ -73,7 +74,8 @@ public final class HistoryCommand extends ClusterCommand {
     protected int run(LiveView cluster, Terminal terminal) {
         String namespace = subject.namespace() != null
                 ? subject.namespace()
-                : oneDatabase(tenant(cluster, subject.tenant()), environment).namespace();
+                : TenantLookup.oneDatabase(TenantLookup.tenant(cluster, subject.tenant()), environment)
+                        .namespace();
         String current = ClusterFacts.of(
                         NamespaceDatabase.in(cluster, namespace).cluster())
                 .archive();

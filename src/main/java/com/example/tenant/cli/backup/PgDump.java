@@ -1,5 +1,6 @@
 package com.example.tenant.cli.backup;
 
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.util.Json;
@@ -96,7 +97,7 @@ record PgDump(String database, Format format) {
             if (file.size() > shown) {
                 shown = file.size();
                 heard = Instant.now();
-                terminal.note(Terminal.mebibytes(shown) + " dumped");
+                terminal.note(Cells.mebibytes(shown) + " dumped");
             } else if (Instant.now().isAfter(heard.plus(LONGEST_SILENCE))) {
                 throw dumpFailed("pg_dump wrote nothing for " + Times.text(LONGEST_SILENCE));
             }

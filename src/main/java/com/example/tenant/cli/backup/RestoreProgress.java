@@ -11,8 +11,8 @@ import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.OperationHistory;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
@@ -45,7 +45,7 @@ record RestoreProgress(
         Set<String> restoredEarlier) {
 
     Waiting.ProgressUpdate poll() {
-        Tenant current = ClusterCommand.tenant(cluster, written.name());
+        Tenant current = TenantLookup.tenant(cluster, written.name());
         TenantStatus status = TenantStatus.of(current);
         StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null);
         if (ready == null) {
@@ -107,7 +107,7 @@ record RestoreProgress(
 
     /** What keeps a database from being created until a person has fixed it. */
     Optional<String> obstacle() {
-        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+        TenantStatus status = TenantStatus.of(TenantLookup.tenant(cluster, written.name()));
         return sinceWritten(status, ConditionType.NAMESPACE).stream()
                 .flatMap(observed -> Optionals.orEmpty(status.causes()).stream())
                 .filter(cause -> concernsSources(cause)
@@ -120,7 +120,7 @@ record RestoreProgress(
 
     /** Whether a Cluster is still replaying its backup. */
     boolean isBusy() {
-        Tenant current = ClusterCommand.tenant(cluster, written.name());
+        Tenant current = TenantLookup.tenant(cluster, written.name());
         return sources.stream()
                 .filter(source -> !hasFailed(current, source.namespace()))
                 .flatMap(source ->
@@ -140,7 +140,7 @@ record RestoreProgress(
     }
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
-        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+        TenantStatus status = TenantStatus.of(TenantLookup.tenant(cluster, written.name()));
         return sinceWritten(status, ConditionType.NAMESPACE)
                 .map(ready -> ready.hasStatusTrue() || ready.reason().equals(Reason.VOLUME_NOT_RESTORED.word())
                         ? restored(status, "")

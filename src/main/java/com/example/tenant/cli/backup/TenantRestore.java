@@ -13,7 +13,7 @@ import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.MetadataKeys;
-import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFromRules;
 import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.util.Json;
@@ -258,7 +258,7 @@ final class TenantRestore {
         return order.fleet() != null
                 && (unfinishedTry(source).isPresent()
                         || presentRequest(source)
-                                .filter(present -> ArchiveChoice.isPending(present, source.environment(), archives))
+                                .filter(present -> RestoreFromRules.isPending(present, source.environment(), archives))
                                 .isPresent());
     }
 

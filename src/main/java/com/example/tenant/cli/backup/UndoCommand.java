@@ -13,6 +13,7 @@ import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ArchiveHistory;
@@ -54,7 +55,7 @@ public final class UndoCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        TenantStatus.DatabaseInfo database = oneDatabase(tenant(cluster, name), environment);
+        TenantStatus.DatabaseInfo database = TenantLookup.oneDatabase(TenantLookup.tenant(cluster, name), environment);
         OperationHistory history = OperationHistory.of(cluster, name, database.namespace());
         history.active().ifPresent(active -> {
             throw new Problem(active.getSpec().title()
@@ -98,7 +99,7 @@ public final class UndoCommand extends ClusterCommand {
                         cluster, written, List.of(earlier.getSpec()), List.of(current.name()), putBackBefore)::poll);
     }
 
-    /** The approval stays, so that a sync from Git which brings the rest back is known for the same request. */
+    /** Writes the earlier image and storage. The approval stays, so a sync from Git that brings the new values back does not repeat the operation. */
     private static void takeBack(ObjectNode postgres, ArchiveSpec earlier, ArchiveSpec current) {
         if (earlier.imageName() != null
                 && !new Image(earlier.imageName(), null).canReplace(new Image(current.imageName(), null))) {

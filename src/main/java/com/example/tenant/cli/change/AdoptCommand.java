@@ -10,6 +10,7 @@ import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
@@ -93,7 +94,8 @@ public final class AdoptCommand extends ClusterCommand {
                     }
                     spec.removeAll().setAll(Json.tree(draft.tenant().getSpec()));
                 });
-        return waiting.followIfWanted(terminal.toStandardError(), () -> progress(tenant(cluster, name), written));
+        return waiting.followIfWanted(
+                terminal.toStandardError(), () -> progress(TenantLookup.tenant(cluster, name), written));
     }
 
     static Namespace offered(Namespace place, String tenant) {

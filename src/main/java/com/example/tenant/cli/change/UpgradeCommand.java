@@ -11,6 +11,7 @@ import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.OperationHistory;
 import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -64,8 +65,8 @@ public final class UpgradeCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        Tenant tenant = tenant(cluster, name);
-        TenantStatus.DatabaseInfo database = oneDatabase(tenant, environment);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
+        TenantStatus.DatabaseInfo database = TenantLookup.oneDatabase(tenant, environment);
         Tenant written = image == null ? tenant : approve(cluster, terminal, database, new Image(image, null));
         long generation = written.getMetadata().getGeneration();
         return waiting.followIfWanted(terminal, () -> progress(cluster, generation, database));
@@ -108,7 +109,7 @@ public final class UpgradeCommand extends ClusterCommand {
     }
 
     private Waiting.ProgressUpdate progress(LiveView cluster, long generation, TenantStatus.DatabaseInfo database) {
-        Tenant tenant = tenant(cluster, name);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
         TenantStatus status = TenantStatus.of(tenant);
         if (requireNonNullElse(status.observedGeneration(), 0L) < generation) {
             return Waiting.FOR_OPERATOR;

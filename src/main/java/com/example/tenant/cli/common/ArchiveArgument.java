@@ -35,7 +35,7 @@ public final class ArchiveArgument {
             throw new Problem("there is no archive or tenant with archives named " + name
                     + "; kubectl tenant archive discover looks in the store");
         }
-        return ClusterCommand.inEnvironment(name, environment, all, TenantArchive::environment).stream()
+        return TenantLookup.inEnvironment(name, environment, all, TenantArchive::environment).stream()
                 .sorted(Lineage.OLDEST_FIRST)
                 .toList();
     }

@@ -64,7 +64,7 @@ public final class ArchiveDescription {
                     .ifPresent(folder -> parts.add("all files in " + folder.url() + "/"
                             + LastInspection.of(view)
                                     .contents()
-                                    .map(found -> " (" + Terminal.mebibytes(found.bytes()) + "; restorable: "
+                                    .map(found -> " (" + Cells.mebibytes(found.bytes()) + "; restorable: "
                                             + LastInspection.ranges(found) + ")")
                                     .orElse("")));
         }

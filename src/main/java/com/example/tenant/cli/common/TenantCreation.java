@@ -12,7 +12,7 @@ import java.util.Map;
 /** Creates a Tenant so that a manifest in Git can take it over, and take fields out of it. */
 public final class TenantCreation {
     /** Flux and Argo CD take over the fields of this manager. Those of any other outlast their removal from Git. */
-    private static final String GIVES_WAY = "kubectl-client-side-apply";
+    private static final String CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 
     private static final String REQUEST = "f:restoreFrom";
 
@@ -22,7 +22,7 @@ public final class TenantCreation {
     public static Tenant create(LiveView cluster, Tenant tenant) {
         Tenant created = cluster.client().resource(tenant).create();
         ObjectNode plugin = Json.tree(created.getMetadata().getManagedFields().get(0));
-        ObjectNode rest = plugin.deepCopy().put("manager", GIVES_WAY);
+        ObjectNode rest = plugin.deepCopy().put("manager", CLIENT_SIDE_APPLY);
         ObjectNode requests = plugin.putObject("fieldsV1");
         rest.at("/fieldsV1/f:spec/f:environments").forEachEntry((environment, fields) -> {
             if (fields.path("f:postgres") instanceof ObjectNode postgres && postgres.has(REQUEST)) {

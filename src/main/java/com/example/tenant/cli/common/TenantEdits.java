@@ -19,7 +19,7 @@ public final class TenantEdits {
 
     public static Tenant edit(LiveView cluster, String name, BiConsumer<Tenant, ObjectNode> change) {
         return ClusterCommand.retryOnConflict(() -> {
-            Tenant tenant = ClusterCommand.tenant(cluster, name);
+            Tenant tenant = TenantLookup.tenant(cluster, name);
             Unreadable.problem(tenant).ifPresent(problem -> {
                 throw problem;
             });

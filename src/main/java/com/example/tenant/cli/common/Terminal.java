@@ -1,12 +1,8 @@
 package com.example.tenant.cli.common;
 
-import com.example.tenant.api.Inspection;
-import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
-import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.BufferedReader;
@@ -17,15 +13,11 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All that the plugin prints goes through here, so that no control character in users' text reaches the screen. */
 public final class Terminal {
@@ -152,43 +144,5 @@ public final class Terminal {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    public static String drill(boolean passed, @Nullable String finishedAt) {
-        return (finishedAt == null ? "" : passed ? "passed " : "failed ") + age(finishedAt);
-    }
-
-    public static String mebibytes(long bytes) {
-        return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
-    }
-
-    public static String verdict(TenantArchive archive) {
-        if (archive.getSpec().erasingOrErased()) {
-            return archive.phase() == TenantArchive.Phase.ERASED ? "none" : "being erased";
-        }
-        Inspection last = LastInspection.of(archive).last();
-        return archive.getSpec().objectStore() == null
-                ? "none"
-                : last == null ? "not inspected" : Json.word(last.verdict());
-    }
-
-    /** The verdict on the archive's store, with its age. */
-    public static String inspection(TenantArchive archive) {
-        Inspection last = LastInspection.of(archive).last();
-        return verdict(archive) + (last == null ? "" : " " + age(last.at()));
-    }
-
-    public static String age(@Nullable String time) {
-        Instant then = Times.instant(time);
-        if (then == null) {
-            return "none";
-        }
-        long seconds = Math.max(0, Duration.between(then, Instant.now()).toSeconds());
-        return (seconds < 120
-                        ? seconds + "s"
-                        : seconds < 7200
-                                ? seconds / 60 + "m"
-                                : seconds < 172_800 ? seconds / 3600 + "h" : seconds / 86_400 + "d")
-                + " ago";
     }
 }

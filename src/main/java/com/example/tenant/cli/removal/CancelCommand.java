@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.TenantCreation;
 import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ArchiveHistory;
@@ -38,7 +39,7 @@ public final class CancelCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        Tenant tenant = tenant(cluster, name);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
         if (tenant.isMarkedForDeletion()) {
             recreateTenant(cluster, terminal, tenant);
         } else {
@@ -47,7 +48,7 @@ public final class CancelCommand extends ClusterCommand {
         terminal.note("If " + name + " is applied from Git, put it back there too.");
         return waiting.followIfWanted(
                 terminal,
-                () -> Operations.removing(tenant(cluster, name)).isEmpty()
+                () -> Operations.removing(TenantLookup.tenant(cluster, name)).isEmpty()
                                 && replacements(cluster).isEmpty()
                         ? Waiting.succeeded("the removal is called off")
                         : Waiting.pending("calling off"));

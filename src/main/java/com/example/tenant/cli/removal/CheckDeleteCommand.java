@@ -2,6 +2,7 @@ package com.example.tenant.cli.removal;
 
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.k8s.LiveView;
 import picocli.CommandLine.Command;
@@ -21,7 +22,7 @@ public final class CheckDeleteCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        DeletionPreview preview = DeletionPreview.of(cluster, tenant(cluster, name), terminal);
+        DeletionPreview preview = DeletionPreview.of(cluster, TenantLookup.tenant(cluster, name), terminal);
         output.print(terminal, preview, () -> preview.print(terminal));
         return preview.safe() ? 0 : Terminal.FAILURE;
     }

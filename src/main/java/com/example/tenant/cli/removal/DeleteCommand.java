@@ -4,6 +4,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Confirmation;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
@@ -30,7 +31,7 @@ public final class DeleteCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        Tenant tenant = tenant(cluster, name);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
         DeletionOutcome outcome = DeletionOutcome.expectedFor(cluster, tenant);
         if (!tenant.isMarkedForDeletion()) {
             terminal.line("Namespaces: "

@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.ArchiveDescription;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.InspectionRequest;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.BackupFacts;
@@ -169,7 +170,7 @@ record DeletionPreview(
                 whyNot,
                 Json.word(rules.mode()),
                 RemovalImpact.of(inventory, cluster.name(), archive, rules.volumes()),
-                Terminal.inspection(archive),
+                Cells.inspection(archive),
                 archive.getSpec().inspects() ? LastInspection.of(archive).restorable() : null,
                 ArchiveDescription.retentionIfRemoved(rules, archive.getSpec(), now));
     }
@@ -180,7 +181,7 @@ record DeletionPreview(
             terminal.line(
                     database.counts()
                             ? "  backup:  " + database.backup() + " is valid; it ended "
-                                    + Terminal.age(database.stoppedAt())
+                                    + Cells.age(database.stoppedAt())
                             : "  backup:  none is valid: " + database.whyNot());
             terminal.line("  store:   " + database.store()
                     + (database.restorable() == null ? "" : "; restorable: " + database.restorable()));

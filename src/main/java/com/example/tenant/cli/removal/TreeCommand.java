@@ -8,6 +8,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.VolumeRow;
 import com.example.tenant.cnpg.BackupFacts;
@@ -88,7 +89,7 @@ public final class TreeCommand extends ClusterCommand {
         Supplier<List<TenantArchive>> archives = ParallelReads.read(
                 () -> cluster.allowingStale(TenantArchive.class).of(TenantArchive.class, name));
         Supplier<List<Namespace>> namespaces = ParallelReads.read(() -> cluster.of(Namespace.class, name));
-        Tenant tenant = tenant(cluster, name);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
         RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces.get(), Instant.now());
         List<Branch> children = new ArrayList<>(
                 ParallelReads.readEach(namespaces.get(), namespace -> namespace(cluster, namespace, plan))

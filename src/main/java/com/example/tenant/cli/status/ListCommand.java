@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Tenant;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Terminal;
@@ -67,8 +68,8 @@ public final class ListCommand extends ClusterCommand {
                         name,
                         phase,
                         databases + (tenant.get(7) == null ? "" : " (" + tenant.get(7) + " hibernated)"),
-                        Terminal.age(tenant.get(3)),
-                        Terminal.drill(Boolean.parseBoolean(tenant.get(4)), tenant.get(5)),
+                        Cells.age(tenant.get(3)),
+                        Cells.drill(Boolean.parseBoolean(tenant.get(4)), tenant.get(5)),
                         requireNonNullElse(tenant.get(6), ""));
     }
 }

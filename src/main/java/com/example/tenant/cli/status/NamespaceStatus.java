@@ -6,6 +6,7 @@ import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.cli.backup.BackupCommand;
 import com.example.tenant.cli.backup.CopyCommand;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.NamespaceDatabase;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.BackupFacts;
@@ -90,7 +91,7 @@ record NamespaceStatus(
             add.accept("Problems:", overview.reasons() == null ? null : String.join(", ", overview.reasons()));
             add.accept("Restorable:", restorable(overview.restorable()));
             var drill = overview.lastDrill();
-            add.accept("Last drill:", drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt()));
+            add.accept("Last drill:", drill == null ? "none" : Cells.drill(drill.passed(), drill.finishedAt()));
             add.accept("Next maintenance:", overview.nextMaintenance());
             add.accept("Restart:", overview.changePending() ? "a change is waiting or under way" : null);
             var limits = overview.selfService();

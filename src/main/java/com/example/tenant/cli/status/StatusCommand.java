@@ -8,8 +8,10 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.ArchiveDescription;
+import com.example.tenant.cli.common.Cells;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantLookup;
 import com.example.tenant.cli.common.TenantOrNamespace;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.Lineage;
@@ -49,7 +51,7 @@ public final class StatusCommand extends ClusterCommand {
     }
 
     private int ofTenant(LiveView cluster, Terminal terminal, String name) {
-        Tenant tenant = tenant(cluster, name);
+        Tenant tenant = TenantLookup.tenant(cluster, name);
         if (output.format != null) {
             terminal.data(output.format, tenant);
             return 0;
@@ -80,7 +82,7 @@ public final class StatusCommand extends ClusterCommand {
                                         .anyMatch(database -> archive.name().equals(database.archive())))
                         .map(archive -> List.of(
                                 archive.environment(),
-                                Terminal.inspection(archive),
+                                Cells.inspection(archive),
                                 LastInspection.of(archive).restorable())));
         terminal.section(
                 List.of("ARCHIVE", "NOTE"),
@@ -133,11 +135,11 @@ public final class StatusCommand extends ClusterCommand {
 
     private static String lastBackup(TenantStatus.DatabaseInfo database) {
         TenantStatus.GoodBackup backup = database.lastGoodBackup();
-        return database.archive() == null ? "ephemeral" : Terminal.age(backup == null ? null : backup.stoppedAt());
+        return database.archive() == null ? "ephemeral" : Cells.age(backup == null ? null : backup.stoppedAt());
     }
 
     private static String lastDrill(TenantStatus.@Nullable LastDrill drill) {
-        return drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt());
+        return drill == null ? "none" : Cells.drill(drill.passed(), drill.finishedAt());
     }
 
     private static String text(@Nullable String value) {

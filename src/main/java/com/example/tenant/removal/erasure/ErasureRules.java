@@ -79,7 +79,7 @@ record ErasureRules(ErasureEvidence evidence) {
         return Optional.empty();
     }
 
-    /** An upgrade or a rewind ends an archive, but not the keep rule of the database that lives on. A person's date does. */
+    /** After an upgrade or a rewind, the database's keep rule still protects the old archive, unless a person has set eraseAfter. */
     Optional<Objection> keptForSuccessor(Clocks clocks) {
         TenantArchive archive = evidence.archive();
         Seal seal = archive.seal();

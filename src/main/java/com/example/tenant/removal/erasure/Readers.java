@@ -15,7 +15,7 @@ import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
-import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFromRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Lifetimes;
 import io.cnpg.postgresql.v1.Cluster;
@@ -94,7 +94,7 @@ public final class Readers {
                             .anyMatch(current -> current.phase() == TenantArchive.Phase.LIVE
                                     && running.contains(
                                             String.valueOf(current.getSpec().clusterUID()))
-                                    && ArchiveChoice.isFor(requireNonNull(request), current, archives));
+                                    && RestoreFromRules.isFor(requireNonNull(request), current, archives));
         }
         return named
                 || (isOf(archive, environment)

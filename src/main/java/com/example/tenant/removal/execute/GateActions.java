@@ -19,6 +19,7 @@ import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Clearance;
 import com.example.tenant.removal.gate.LineageEnd;
+import com.example.tenant.removal.gate.SwitchSealing;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -165,6 +166,6 @@ public record GateActions(
 
     /** Deletes those of the claims that {@link LineageEnd#clearance} clears. */
     public void deleteSwitchedClaims(List<VolumeFacts> claims, TenantArchive archive) {
-        claims.forEach(claim -> LineageEnd.clearance(claim, archive).ifPresent(kube.remover()::remove));
+        claims.forEach(claim -> SwitchSealing.clearance(claim, archive).ifPresent(kube.remover()::remove));
     }
 }

@@ -7,7 +7,7 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.View;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.Evidence;
-import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFromRules;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
@@ -84,7 +84,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                     .map(ClusterFacts::of)
                     .filter(cluster -> !cluster.everHadPrimary())
                     .flatMap(cluster -> Lineage.archiveOf(archives, cluster))
-                    .filter(archive -> ArchiveChoice.retries(request, archive, archives))
+                    .filter(archive -> RestoreFromRules.retries(request, archive, archives))
                     .isPresent());
         });
         if (found.get()) {
