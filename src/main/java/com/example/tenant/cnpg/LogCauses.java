@@ -8,6 +8,7 @@ import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 public final class LogCauses {
     private static final int MAX_CAUSES = 3;
     private static final int MAX_LENGTH = 400;
+    private static final Pattern ONLY_A_STATUS = Pattern.compile("(exit status [0-9]+|\\(exit code [0-9]+\\))$");
     private static final Pattern LAST_COMMIT = Pattern.compile(
             "last completed transaction was at log time ([0-9-]{10}) ([0-9:.]+)([+-][0-9]{2})(:[0-9]{2})?");
 
@@ -24,7 +26,15 @@ public final class LogCauses {
 
     /** The first few errors, which is where a failed restore has its cause. Secret values are redacted. */
     public static String first(String log, Collection<String> secrets) {
-        return causes(log, secrets).distinct().limit(MAX_CAUSES).collect(Collectors.joining("; "));
+        List<String> causes = causes(log, secrets).distinct().toList();
+        // CNPG passes the first error up through its layers, and each logs it again with less to say.
+        return Stream.concat(
+                        causes.stream().limit(1),
+                        causes.stream()
+                                .skip(1)
+                                .filter(ONLY_A_STATUS.asPredicate().negate()))
+                .limit(MAX_CAUSES)
+                .collect(Collectors.joining("; "));
     }
 
     /** The latest error that says more than an exit status, for a pod that keeps retrying. */

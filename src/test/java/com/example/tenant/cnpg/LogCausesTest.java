@@ -27,6 +27,19 @@ class LogCausesTest {
     }
 
     @Test
+    void theExitCodeThatEachLayerRepeatsIsLeftOutUnlessItIsAllThereIs() {
+        String repeats = """
+            {"level":"error","msg":"Can't restore backup","error":"General error (exit code 4)"}
+            {"level":"error","msg":"restore error","error":"rpc error: code = Unknown desc = General error (exit code 4)"}
+            """;
+        String cause = """
+            {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: snappy: corrupt input"}
+            """;
+        assertThat(LogCauses.first(cause + repeats, List.of())).isEqualTo("snappy: corrupt input");
+        assertThat(LogCauses.first(repeats, List.of())).isEqualTo("General error (exit code 4)");
+    }
+
+    @Test
     void failedPruningDoesNotHideWhyArchivingFails() {
         String log = """
             {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: the bucket is full"}
