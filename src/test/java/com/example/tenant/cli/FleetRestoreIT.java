@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
@@ -108,24 +109,24 @@ class FleetRestoreIT {
             assertThat(gold.get(0).clusterUid())
                     .as("a restore that was under way is not begun again")
                     .isEqualTo(begun);
-            assertThat(gold.get(1).tenant().getMetadata().getLabels()).isEqualTo(Map.of("tier", "gold"));
-            assertThat(gold.get(1).tenant().getMetadata().getManagedFields().stream()
-                            .collect(Collectors.toMap(
-                                    entry -> entry.getManager(),
-                                    entry -> Json.write(entry.getFieldsV1()),
-                                    String::concat)))
-                    .as("a sync from Git takes over all but the request")
-                    .hasEntrySatisfying(
-                            "tenant-plugin",
-                            fields ->
-                                    assertThat(fields).contains("f:restoreFrom").doesNotContain("f:displayName"))
-                    .hasEntrySatisfying(
-                            "kubectl-client-side-apply",
-                            fields ->
-                                    assertThat(fields).contains("f:displayName").doesNotContain("f:restoreFrom"));
+            assertReadyForGit(gold.get(1).tenant());
             assertThat(moved.get(3).tenant()).isNull();
             assertThat(Plugin.on(kubectl, "", "restore", "--all").succeeded()).contains("Nothing to restore");
         }
+    }
+
+    private static void assertReadyForGit(Tenant restored) {
+        assertThat(restored.getMetadata().getLabels()).isEqualTo(Map.of("tier", "gold"));
+        assertThat(restored.getMetadata().getManagedFields().stream()
+                        .collect(Collectors.toMap(
+                                entry -> entry.getManager(), entry -> Json.write(entry.getFieldsV1()), String::concat)))
+                .as("a sync from Git takes over all but the request")
+                .hasEntrySatisfying(
+                        "tenant-plugin",
+                        fields -> assertThat(fields).contains("f:restoreFrom").doesNotContain("f:displayName"))
+                .hasEntrySatisfying(
+                        "kubectl-client-side-apply",
+                        fields -> assertThat(fields).contains("f:displayName").doesNotContain("f:restoreFrom"));
     }
 
     @Test
