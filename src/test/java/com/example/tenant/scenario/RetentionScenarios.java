@@ -42,7 +42,7 @@ public interface RetentionScenarios extends Scenario {
         try (var hold = new ClaimHold(platform().admin(), tenant.namespace())) {
             tenant.delete();
             hold.awaitDeletion();
-            inFolder(tenant, "for tar in base/*/data.tar.gz; do truncate -s $(($(wc -c <$tar) / 2)) $tar; done");
+            inFolder(tenant, "for tar in base/*/data.tar*; do truncate -s $(($(wc -c <$tar) / 2)) $tar; done");
         }
 
         assertThat(tenant.awaitGone()

@@ -60,7 +60,7 @@ public interface StoreScenarios extends Scenario {
         String middle = backUp(tenant, "default").getStatus().getBackupId();
         tenant.sql("insert into rows values (2)");
         String sealed = tenant.delete().awaitGone().newestArchive().seal().backupID();
-        assertThat(inFolder(tenant, "ls base/*/data.tar.gz").lines())
+        assertThat(inFolder(tenant, "ls base/*/data.tar*").lines())
                 .as("Final took one backup")
                 .hasSize(3);
         // The older backups restore row 1, and would pass a check.
@@ -70,8 +70,8 @@ public interface StoreScenarios extends Scenario {
                 .strip();
         inFolder(
                 tenant,
-                "cd wals/" + segment.substring(0, 16) + "; rm $(ls | grep -E '^[0-9A-F]{24}.gz$' | grep -A1 " + after
-                        + " | tail -n 1)");
+                "cd wals/" + segment.substring(0, 16) + "; rm $(ls | grep -E '^[0-9A-F]{24}[.][a-z]+$' | grep -A1 "
+                        + after + " | tail -n 1)");
 
         RestoreDrill.Outcome fromMiddle = drill(tenant, "{archive: %s, backupID: %s}", tenant.archiveName(0), middle)
                 .getStatus();
@@ -104,7 +104,7 @@ public interface StoreScenarios extends Scenario {
     default void aLiveArchiveThatIsDamagedGetsANewBaseBackupAtOnce() {
         Sample tenant = withRow(sample());
         tenant.await("StoreInspected", "AsDesired");
-        inFolder(tenant, "rm base/*/data.tar.gz");
+        inFolder(tenant, "rm base/*/data.tar*");
         assertThat(plugin("archive", "inspect", tenant.name).out()).contains("Damaged", "data.tar is missing");
         Eventually.holds(() -> assertThat(
                         tenant.status().postgres().get(0).lastGoodBackup().name())
