@@ -241,6 +241,39 @@ class FleetRestoreIT {
     }
 
     @Test
+    void anArchiveWhoseStoreWasNotReadIsNotPointedAtTheCopyThatAMoveLeft() {
+        Sample moved = Sample.on(rig).with("postgres: {backup: {objectStore: {destinationPath: 's3://backups/new'}}}");
+        Platform.Bucket bucket = rig.bucket(moved.name);
+        moved.storingIn(bucket).active().await("StoreInspected", "AsDesired");
+        Eventually.holds(() -> bucket.shell("ls new/" + moved.name + "/default/*/archive.json"));
+        bucket.shell(
+                "mkdir -p tenants; cp -r new/%1$s tenants/%1$s; find tenants/%1$s -type f -exec touch -d '1 hour ago' {} +"
+                        .formatted(moved.name));
+
+        try (Platform.Elsewhere elsewhere = rig.elsewhere(List.of())) {
+            var rebuilt = (Rig) elsewhere.platform();
+            Kubectl kubectl = rebuilt.kubectl();
+            rebuilt.stopOperator();
+            moved.movedTo(rebuilt).applyClass().applyTenant();
+            Plugin.on(kubectl, "", "archive", "discover", "--all-classes").succeeded();
+            // Without the Tenant, nothing names its own store.
+            kubectl.run("delete", "tenant", moved.name);
+
+            Plugin again = Plugin.on(kubectl, "", "archive", "discover", "--all-classes");
+
+            assertThat(kubectl.run(
+                            "get",
+                            "tenantarchive",
+                            moved.archiveName(0),
+                            "-o",
+                            "jsonpath={.spec.objectStore.destinationPath}"))
+                    .startsWith("s3://backups/new/");
+            assertThat(again.succeeded()).containsPattern(moved.archiveName(0) + " .* known");
+            assertThat(again.err()).contains("stays in s3://backups/new/", "another copy, in s3://backups/tenants/");
+        }
+    }
+
+    @Test
     void aRestoreToAnEarlierMomentThatIsUnderWayIsFollowedAndNotChanged() {
         Sample tenant = Sample.on(rig);
         tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1 n");

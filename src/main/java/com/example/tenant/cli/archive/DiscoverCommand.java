@@ -1,28 +1,20 @@
 package com.example.tenant.cli.archive;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
-import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Variable;
-import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.FoundArchive;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Output;
 import com.example.tenant.cli.common.Schemas;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
-import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
-import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.store.CloudBuckets;
 import com.example.tenant.store.CloudIdentity;
@@ -33,14 +25,11 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -110,31 +99,23 @@ final class DiscoverCommand extends ClusterCommand {
                     + "with a backup.objectStore; apply it first, or name another with --class");
         }
 
-        Map<List<String>, Discovery.Entry> byFolder = new LinkedHashMap<>();
-        results.stream()
-                .flatMap(result -> result.entries().stream())
-                .forEach(entry ->
-                        byFolder.merge(entry.folder(), entry, BinaryOperator.maxBy(Discovery.Entry.WORST_FIRST)));
+        var archives = new ArchiveImport(cluster, results, dryRun, terminal);
+        Collection<Discovery.Entry> entries = archives.bestCopies();
         List<String> faults = new ArrayList<>();
         results.forEach(result -> faults.addAll(result.faults()));
         results.forEach(result -> result.warnings().forEach(warning -> terminal.note("warning: " + warning)));
         List<List<String>> rows = new ArrayList<>();
-        byFolder.values()
-                .forEach(entry -> ClassSearch.attempt(
-                        entry.found().archive().tenant(),
-                        faults,
-                        () -> rows.add(importIfNew(cluster, entry, terminal))));
+        entries.forEach(entry -> ClassSearch.attempt(
+                entry.found().archive().tenant(), faults, () -> rows.add(archives.importIfNew(entry))));
         if (output.format != null) {
             terminal.objects(
                     output.format,
-                    byFolder.values().stream()
-                            .map(entry -> entry.found().archive())
-                            .toList());
+                    entries.stream().map(entry -> entry.found().archive()).toList());
         } else {
             terminal.table(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT"), rows.stream());
         }
         if (faults.isEmpty()) {
-            warnOfKeysWithoutArchives(byFolder.values(), terminal);
+            warnOfKeysWithoutArchives(entries, terminal);
         }
         faults.stream().distinct().forEach(terminal::error);
         return faults.isEmpty() ? 0 : Terminal.ERROR;
@@ -225,48 +206,5 @@ final class DiscoverCommand extends ClusterCommand {
                         names -> terminal.note(
                                 "warning: no archive of " + String.join(" or ", names)
                                         + " was found. If it has another class or a store of its own, apply its Tenant and add --all-classes. For an adopted folder or snapshots, import an export"));
-    }
-
-    private List<String> importIfNew(LiveView cluster, Discovery.Entry entry, Terminal terminal) {
-        FoundArchive found = entry.found();
-        ArchiveSpec spec = found.archive().getSpec();
-        String name = requireNonNullElse(entry.known(), found.archive().name());
-        if (entry.known() == null && !dryRun) {
-            cluster.client().resource(found.archive()).create();
-        }
-        TenantArchive behind = entry.known() == null ? null : importedFromOlderCopy(cluster, entry, name);
-        if (behind != null && !dryRun) {
-            cluster.client()
-                    .resource(Archives.withSpec(behind, behind.getSpec().withObjectStore(spec.objectStore())))
-                    .update();
-        }
-        Stream.concat(
-                        Stream.ofNullable(entry.known() == null ? found.remark() : null),
-                        found.contents().problems().stream())
-                .forEach(remark -> terminal.note("warning: " + name + ": " + remark));
-        return List.of(
-                name,
-                spec.tenant(),
-                spec.environment(),
-                spec.serverName(),
-                LastInspection.ranges(found.contents()),
-                behind != null ? "later copy" : entry.known() != null ? "known" : dryRun ? "new" : "imported");
-    }
-
-    /** The archive, if an earlier search took it from a store that has less of its WAL, as one that a move has left. */
-    private static @Nullable TenantArchive importedFromOlderCopy(LiveView cluster, Discovery.Entry entry, String name) {
-        return cluster.find(TenantArchive.class, name)
-                .filter(known -> MetadataKeys.annotation(known, MetadataKeys.DISCOVERED) != null
-                        && !known.getSpec().erasingOrErased()
-                        && !StoreLocation.same(
-                                known.getSpec().objectStore(),
-                                entry.found().archive().getSpec().objectStore())
-                        && LastInspection.of(known)
-                                .contents()
-                                .flatMap(LastInspection::until)
-                                .map(Instant::parse)
-                                .orElse(Instant.MIN)
-                                .isBefore(entry.until()))
-                .orElse(null);
     }
 }
