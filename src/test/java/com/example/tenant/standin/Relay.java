@@ -41,7 +41,7 @@ public final class Relay {
                     while (true) {
                         Socket client = server.accept();
                         var store = new Socket(InetAddress.getLoopbackAddress(), target);
-                        open.addAll(List.of(client, store));
+                        track(server, client, store);
                         client.setTcpNoDelay(true);
                         store.setTcpNoDelay(true);
                         until(() -> forward(client, store), client, store);
@@ -49,6 +49,16 @@ public final class Relay {
                     }
                 },
                 server);
+    }
+
+    /** A connection that was accepted just before a cut must not outlive it: clients keep theirs alive for ever. */
+    private synchronized void track(ServerSocket server, Socket client, Socket store) throws IOException {
+        if (server.isClosed()) {
+            client.close();
+            store.close();
+        } else {
+            open.addAll(List.of(client, store));
+        }
     }
 
     /** A client waits for each answer, so a request begins a read. */
