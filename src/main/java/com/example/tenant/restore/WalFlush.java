@@ -8,11 +8,14 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.database.WalSwitch;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.View;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -30,11 +33,25 @@ public record WalFlush(Kube kube) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
     private static final Duration UPLOAD = Duration.ofMinutes(1);
 
+    /** A source that stays down for longer is not waited for, since the restore may be what repairs it. */
+    private static final Duration RESTART = Duration.ofMinutes(2);
+
     /** What a reader of the archive must wait for, if anything. {@code occasion} identifies the reader. */
     public Optional<String> awaited(TenantArchive archive, @Nullable Instant target, String occasion) {
-        Cluster source = runningSource(archive).orElse(null);
+        // One that is down is read live, because the cache leaves out since when.
+        Cluster source = archivingCluster(kube.caches(), archive)
+                .flatMap(cached -> isDown(cached) ? archivingCluster(kube.live(), archive) : Optional.of(cached))
+                .orElse(null);
         if (source == null || (target != null && target.isAfter(kube.now()))) {
             return Optional.empty();
+        }
+        if (isDown(source)) {
+            return notReadySince(source)
+                    .map(since -> since.plus(RESTART))
+                    .filter(kube.now()::isBefore)
+                    .map(
+                            limit -> "waiting until " + Times.stamp(limit)
+                                    + " at most for the source database to be ready again, so that its latest commits can be archived");
         }
         boolean longAgo = target != null && isSurelyArchived(source, target);
         JobResult job;
@@ -55,23 +72,32 @@ public record WalFlush(Kube kube) {
         return job.failure().map(WalFlush::waitsForTimeout).or(() -> Optional.of("archiving the latest commits"));
     }
 
-    /** The archive's Cluster, if it takes clients and can archive. */
-    public Optional<Cluster> runningSource(TenantArchive archive) {
+    /** The archive's Cluster, if it can archive and is meant to take clients. */
+    private static Optional<Cluster> archivingCluster(View view, TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         if (spec.objectStore() == null || spec.phase() != TenantArchive.Phase.LIVE) {
             return Optional.empty();
         }
-        return kube.caches()
-                .find(Cluster.class, spec.namespace(), spec.clusterName())
-                .filter(cluster -> {
-                    ClusterFacts facts = ClusterFacts.of(cluster);
-                    return Lineage.isOf(archive, facts)
-                            && facts.archivesTo(spec)
-                            && facts.readyInstances() > 0
-                            && !facts.hibernated()
-                            && facts.gate().shutOut() == null
-                            && !Objects.equals(facts.archiving(), false);
-                });
+        return view.find(Cluster.class, spec.namespace(), spec.clusterName()).filter(cluster -> {
+            ClusterFacts facts = ClusterFacts.of(cluster);
+            return Lineage.isOf(archive, facts)
+                    && facts.archivesTo(spec)
+                    && facts.everHadPrimary()
+                    && !facts.hibernated()
+                    && facts.gate().shutOut() == null
+                    && !Objects.equals(facts.archiving(), false);
+        });
+    }
+
+    private static boolean isDown(Cluster cluster) {
+        return ClusterFacts.of(cluster).readyInstances() == 0;
+    }
+
+    private static Optional<Instant> notReadySince(Cluster cluster) {
+        return Optionals.orEmpty(cluster.getStatus().getConditions()).stream()
+                .filter(condition -> "Ready".equals(condition.getType()) && "False".equals(condition.getStatus()))
+                .findFirst()
+                .map(condition -> Times.instant(condition.getLastTransitionTime()));
     }
 
     /** Once the Job has succeeded, its output is a WAL position that is archived. */

@@ -47,6 +47,7 @@ final class Life {
     private boolean bootstrapped;
     private final Bootstrap firstData = new Bootstrap(this);
     private String stoppedAt;
+    private String notReadySince;
     private boolean joining;
     private boolean slept;
     private String volumeWhenPaused;
@@ -290,6 +291,11 @@ final class Life {
                                     false,
                                     "ContinuousArchivingFailing",
                                     "unexpected failure invoking barman-cloud-wal-archive: exit status 4")));
+            notReadySince = phase.equals(HEALTHY) ? null : requireNonNullElse(notReadySince, Metadata.now());
+            conditions.add(
+                    notReadySince == null
+                            ? condition("Ready", true, "ClusterIsReady", "Cluster is Ready")
+                            : condition("Ready", false, "ClusterIsNotReady", "Cluster Is Not Ready"));
             if (hibernated() && instances.none()) {
                 conditions.add(condition(Metadata.HIBERNATION, true, "Hibernated", "Cluster has been hibernated"));
             }
@@ -332,6 +338,11 @@ final class Life {
     }
 
     private Object condition(String type, boolean holds, String reason, String message) {
+        String since = switch (type) {
+            case Metadata.HIBERNATION -> stoppedAt;
+            case "Ready" -> notReadySince;
+            default -> null;
+        };
         return Map.of(
                 "type",
                 type,
@@ -342,9 +353,7 @@ final class Life {
                 "message",
                 message,
                 "lastTransitionTime",
-                type.equals(Metadata.HIBERNATION) && stoppedAt != null
-                        ? stoppedAt
-                        : cluster.getMetadata().getCreationTimestamp());
+                requireNonNullElse(since, cluster.getMetadata().getCreationTimestamp()));
     }
 
     Pod pod(String podName, Map<String, String> labels) {
