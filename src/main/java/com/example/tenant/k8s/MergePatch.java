@@ -19,7 +19,7 @@ public final class MergePatch {
 
     /** Empty if the two are equal. */
     public static ObjectNode between(Object before, Object after) {
-        return ofTrees(Json.tree(before), Json.tree(after));
+        return before.equals(after) ? Json.object() : ofTrees(Json.tree(before), Json.tree(after));
     }
 
     /** The patch for what the edit changes. The edit is applied to a copy. */
