@@ -77,6 +77,8 @@ public final class CachedKinds {
                     .summarizedBy(copy -> copy.getMetadata().getNamespace()),
             new CachedKind<>(TenantArchive.class, ALL, "spec", "status")
                     .ownedBy(archive -> archive.getSpec() == null ? MetadataKeys.owner(archive) : archive.tenant())
+                    .describing(archive ->
+                            archive.getSpec() == null ? null : archive.getSpec().namespace())
                     .summarizedBy(archive -> archive.getSpec() == null ? null : StoreAddress.of(archive.getSpec())),
             new CachedKind<>(RestoreDrill.class, ALL, "spec", "status")
                     .ownedBy(drill ->

@@ -172,7 +172,14 @@ record ChangeRouter(
         }
         if (object instanceof Cluster && (change.deleted() || !change.own())) {
             String owner = MetadataKeys.owner(object);
-            return owner == null ? List.of() : caches.namesOf(TenantArchive.class, owner);
+            if (owner == null) {
+                return List.of();
+            }
+            // A failover, or any other change of status, matters only to the Cluster's own archives.
+            return change.deleted()
+                    ? caches.namesOf(TenantArchive.class, owner)
+                    : caches.namesOf(
+                            TenantArchive.class, owner, object.getMetadata().getNamespace());
         }
         // Each new base backup is inspected.
         if (object instanceof VolumeSnapshot

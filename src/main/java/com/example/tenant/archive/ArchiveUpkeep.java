@@ -71,7 +71,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
         }
         Reported before = requireNonNullElse(Archives.state(archive).reported(), new Reported(1, List.of()));
         NamespaceInventory inventory = InventoryReader.read(kube.caches(), spec.namespace());
-        Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant()));
+        Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant(), spec.namespace()));
         Map<String, Reported.Backup> backups = new TreeMap<>();
         before.backups().forEach(backup -> backups.put(backup.id(), backup));
         inventory.backups().stream()

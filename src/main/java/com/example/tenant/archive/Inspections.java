@@ -224,7 +224,7 @@ public final class Inspections {
         ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
         ExpectedContents ofDatabase = ExpectedContents.of(
                 spec,
-                Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
+                Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant(), spec.namespace())),
                 InventoryReader.readIfInstalled(view, spec.namespace()),
                 kube.now());
         return Locations.of(archive).isPresent()

@@ -32,10 +32,10 @@ public record LocationWatch(Kube kube) {
                         .ifPresent(record ->
                                 kube.writer().annotate(cluster, MetadataKeys.TABLESPACES, Json.write(record)));
             }
-            List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
+            List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name(), namespace);
             for (TenantArchive archive : archives) {
                 ArchiveSpec spec = archive.getSpec();
-                if (spec.namespace().equals(namespace) && spec.objectStore() != null && spec.lostAt() == null) {
+                if (spec.objectStore() != null && spec.lostAt() == null) {
                     watch(context, archive, archives);
                 }
             }

@@ -24,7 +24,7 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
     public static final Comparator<TenantArchive> OLDEST_FIRST = Comparator.comparing(Lineage::start)
             .thenComparing(archive -> archive.getSpec().life());
 
-    /** {@code archives} are all archives of the tenant. */
+    /** {@code archives} include all archives of the same namespace. */
     public static Lineage of(TenantArchive archive, List<TenantArchive> archives) {
         return of(archive, archive.getSpec().clusterUID(), archives);
     }

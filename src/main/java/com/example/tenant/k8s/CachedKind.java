@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields the {@link Projection} paths that are kept besides metadata; a change elsewhere is not reported
  * @param owner the index key by which {@link Caches#of} finds a cluster-scoped object
+ * @param subject the namespace that a cluster-scoped object describes, if it says
  * @param summary what {@link Caches#where} searches without decoding the object
  */
 public record CachedKind<T extends HasMetadata>(
@@ -21,6 +22,7 @@ public record CachedKind<T extends HasMetadata>(
         Selection selection,
         List<String> fields,
         Function<T, @Nullable String> owner,
+        Function<T, @Nullable String> subject,
         Function<T, @Nullable Object> summary) {
     /** Without the resource version, so that equal bytes mean that nothing of interest changed. */
     private static final String METADATA =
@@ -37,15 +39,19 @@ public record CachedKind<T extends HasMetadata>(
     }
 
     public CachedKind(Class<T> type, Selection selection, String... fields) {
-        this(type, selection, List.of(fields), object -> null, object -> null);
+        this(type, selection, List.of(fields), object -> null, object -> null, object -> null);
     }
 
     public CachedKind<T> ownedBy(Function<T, @Nullable String> name) {
-        return new CachedKind<>(type, selection, fields, name, summary);
+        return new CachedKind<>(type, selection, fields, name, subject, summary);
+    }
+
+    public CachedKind<T> describing(Function<T, @Nullable String> namespace) {
+        return new CachedKind<>(type, selection, fields, owner, namespace, summary);
     }
 
     public CachedKind<T> summarizedBy(Function<T, @Nullable Object> value) {
-        return new CachedKind<>(type, selection, fields, owner, value);
+        return new CachedKind<>(type, selection, fields, owner, subject, value);
     }
 
     Informable<T> select(KubernetesClient client) {

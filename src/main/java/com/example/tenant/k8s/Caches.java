@@ -139,6 +139,16 @@ public final class Caches implements View, AutoCloseable {
         return cache(type).map(cache -> cache.of(owner)).orElse(List.of());
     }
 
+    /** Leaves out those that describe another namespace, without decoding them. */
+    public <T extends HasMetadata> List<T> of(Class<T> type, String owner, String namespace) {
+        return cache(type).map(cache -> cache.of(owner, namespace)).orElse(List.of());
+    }
+
+    /** Leaves out those that describe another namespace. */
+    public List<String> namesOf(Class<? extends HasMetadata> type, String owner, String namespace) {
+        return cache(type).map(cache -> cache.namesOf(owner, namespace)).orElse(List.of());
+    }
+
     /** Does not decode the objects, so the names of unreadable ones are included. */
     public List<String> namesOf(Class<? extends HasMetadata> type, String owner) {
         return cache(type).map(cache -> cache.namesOf(owner)).orElse(List.of());

@@ -45,6 +45,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             byte[] json,
             long version,
             @Nullable String owner,
+            @Nullable String subject,
             @Nullable Object summary) {}
 
     private final Class<T> type;
@@ -172,8 +173,26 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
                 .toList();
     }
 
+    List<String> namesOf(String owner, String namespace) {
+        return namesOf(owner).stream()
+                .filter(name -> {
+                    Entry entry = newest(key(null, name));
+                    return entry != null
+                            && (entry.subject() == null || entry.subject().equals(namespace));
+                })
+                .toList();
+    }
+
     List<T> of(String owner) {
-        return read(namesOf(owner).stream().map(name -> key(null, name)).toList()).stream()
+        return owned(owner, namesOf(owner));
+    }
+
+    List<T> of(String owner, String namespace) {
+        return owned(owner, namesOf(owner, namespace));
+    }
+
+    private List<T> owned(String owner, List<String> names) {
+        return read(names.stream().map(name -> key(null, name)).toList()).stream()
                 .filter(object -> owner.equals(kind.owner().apply(object)))
                 .map(this::readable)
                 .toList();
@@ -240,6 +259,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
                 projection.write(object),
                 versionOf(object),
                 kind.owner().apply(object),
+                kind.subject().apply(object),
                 kind.summary().apply(object));
     }
 

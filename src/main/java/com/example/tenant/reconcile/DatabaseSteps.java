@@ -112,10 +112,8 @@ public record DatabaseSteps(
         boolean mayBeMissed = cached == null
                 && (settings.adopt() != null
                         || environment.adoptsNamespace()
-                        || kube.caches().of(TenantArchive.class, id.tenant()).stream()
-                                .map(TenantArchive::getSpec)
-                                .anyMatch(spec -> spec.namespace().equals(id.namespace())
-                                        && spec.phase() == TenantArchive.Phase.LIVE));
+                        || kube.caches().of(TenantArchive.class, id.tenant(), id.namespace()).stream()
+                                .anyMatch(archive -> archive.getSpec().phase() == TenantArchive.Phase.LIVE));
         return mayBeMissed ? kube.live().get(Cluster.class, id.namespace(), settings.clusterName()) : cached;
     }
 
@@ -126,7 +124,8 @@ public record DatabaseSteps(
             Cluster running,
             boolean leaving) {
         TenantArchive archive = Lineage.archiveOf(
-                        kube.caches().of(TenantArchive.class, context.name()), ClusterFacts.of(running))
+                        kube.caches().of(TenantArchive.class, context.name(), settings.namespace()),
+                        ClusterFacts.of(running))
                 .orElse(null);
         if (archive != null || (settings.backup() == null && MetadataKeys.owner(running) != null)) {
             upkeep.run(context, environment, settings, running, archive, leaving);

@@ -28,6 +28,7 @@ class KindCacheTest {
     private final KindCache<Secret> cache = new KindCache<>(
             new CachedKind<>(Secret.class, CachedKind.Selection.ALL, "data")
                     .ownedBy(secret -> MetadataKeys.label(secret, "owner"))
+                    .describing(secret -> MetadataKeys.label(secret, "of"))
                     .summarizedBy(Secret::getType),
             UNUSED,
             TenantConventions.INSTANCE,
@@ -117,6 +118,17 @@ class KindCacheTest {
         assertThat(names(cache.of("o"))).containsExactly("stays");
         assertThat(names(cache.of("other"))).containsExactly("moved");
         assertThat(changes).as("the earlier owner hears of it too").endsWith("3", "5");
+    }
+
+    @Test
+    void findsAnOwnersObjectsThatDescribeANamespaceOrDoNotSayWhich() {
+        watch(secret(1, "name: here, labels: {owner: o, of: a}", ""));
+        watch(secret(2, "name: elsewhere, labels: {owner: o, of: ab}", ""));
+        watch(secret(3, "name: unknown, labels: {owner: o}", ""));
+        watch(secret(4, "name: foreign, labels: {owner: other, of: a}", ""));
+
+        assertThat(cache.namesOf("o", "a")).containsExactly("here", "unknown");
+        assertThat(names(cache.of("o", "a"))).containsExactly("here", "unknown");
     }
 
     @Test

@@ -16,7 +16,7 @@ public record BackupExpiry(Kube kube) {
     /** With no policy, no snapshot expires. The cache only says whether it is worth asking the API server. */
     public void run(
             ReconcileContext context, NamespaceInventory cached, ClusterFacts cluster, @Nullable String policy) {
-        List<TenantArchive> known = kube.caches().of(TenantArchive.class, context.name());
+        List<TenantArchive> known = kube.caches().of(TenantArchive.class, context.name(), cluster.namespace());
         List<Clearance> expected = BackupRetention.expired(cached, cluster, known, policy, context.now());
         if (expected.isEmpty()) {
             return;

@@ -229,7 +229,7 @@ public record ErasureStep(
         ArchiveSpec spec = cached.getSpec();
         if (WalExpiry.clearance(
                         cached,
-                        Lineage.of(cached, kube.caches().of(TenantArchive.class, spec.tenant())),
+                        Lineage.of(cached, kube.caches().of(TenantArchive.class, spec.tenant(), spec.namespace())),
                         InventoryReader.read(kube.caches(), spec.namespace()),
                         List.of())
                 .isEmpty()) {
