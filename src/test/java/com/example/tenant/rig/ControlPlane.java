@@ -273,7 +273,8 @@ public final class ControlPlane implements AutoCloseable {
     private Process start(String program, List<String> flags) {
         return Programs.start(
                 Stream.concat(Stream.of(program), flags.stream()).toList(),
-                Map.of("GOGC", "400"),
+                // Collecting seldom saves CPU. Without the limit, the API server of 10,000 tenants grows past 20 GiB.
+                Map.of("GOGC", "400", "GOMEMLIMIT", "12GiB"),
                 folder.resolve(program + ".log"));
     }
 
