@@ -17,6 +17,7 @@ class DataScenariosE2E extends DataScenarios
                 AdoptionScenarios,
                 FailedRestoreScenarios,
                 OutsideScenarios,
+                RestartingSourceScenarios,
                 KilledUpgradeScenarios {
 
     private static RealCluster cluster;
