@@ -134,11 +134,14 @@ class UpgradeIT {
 
     /** CNPG reloads these without a restart. */
     private static ObjectNode withHealthQueries(Cluster cluster) {
+        // The API server fills these in from the upstream CRD. The subset in crds/external/ does not have them.
+        String defaults =
+                System.getenv("UPSTREAM_CRDS") == null ? "" : ", disableDefaultQueries: false, enablePodMonitor: false";
         return Json.merge(
                 cluster.getSpec(),
                 Sample.yaml("monitoring: {customQueriesSecret: [{key: queries, name: "
                         + cluster.getMetadata().getName()
-                        + "-health.queries}], disableDefaultQueries: false, enablePodMonitor: false}"));
+                        + "-health.queries}]" + defaults + "}"));
     }
 
     /** The only other fields that change. They say how a later restart or drain goes, and CNPG restarts nothing for them. */
