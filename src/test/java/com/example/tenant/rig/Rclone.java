@@ -6,6 +6,9 @@ import java.util.stream.Stream;
 
 /** A real S3 server on loopback. Each folder in its root is a bucket of plain files, which a test can damage. */
 public final class Rclone implements AutoCloseable {
+    /** How long it caches a folder's listing. Short, so that damage shows at once; with 0 it spins during an upload. */
+    public static final int CACHE_MILLIS = 20;
+
     public final int port = Programs.freePort();
     private final Process process;
 
@@ -25,10 +28,8 @@ public final class Rclone implements AutoCloseable {
                                         "",
                                         "--addr",
                                         "127.0.0.1:" + port,
-                                        // Short, so that damage shows at once. With 0s it spins while a file is
-                                        // uploaded.
                                         "--dir-cache-time",
-                                        "20ms",
+                                        CACHE_MILLIS + "ms",
                                         "--etag-hash",
                                         "",
                                         "--auth-key",

@@ -8,11 +8,14 @@ import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** What outlives a control plane: an S3 server and snapshots, as folders. Databases that use the server run real PostgreSQL. */
 public final class Storage {
@@ -110,8 +113,15 @@ public final class Storage {
 
         @Override
         public String shell(String script) {
-            return Programs.run("sh", "-ec", "cd \"$0\"; " + script, folder.toString())
+            String output = Programs.run("sh", "-ec", "cd \"$0\"; " + script, folder.toString())
                     .orThrow();
+            // The server does not see the change until its cached listings have expired.
+            Instant expired = Instant.now().plusMillis(Rclone.CACHE_MILLIS);
+            Awaitility.await()
+                    .pollInterval(Duration.ofMillis(Rclone.CACHE_MILLIS))
+                    .forever()
+                    .until(() -> Instant.now().isAfter(expired));
+            return output;
         }
     }
 
