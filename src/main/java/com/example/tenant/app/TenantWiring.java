@@ -131,7 +131,8 @@ record TenantWiring(
                         new MoveStart(kube, shared),
                         operationStart(setup, passwords, scratch, restore, ends),
                         new HealthStep(kube, health),
-                        diagnostics),
+                        diagnostics,
+                        services.installation()),
                 secretOwners);
         var backups = new BackupSteps(
                 kube,

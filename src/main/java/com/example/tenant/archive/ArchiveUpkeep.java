@@ -40,11 +40,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
         List<Hold.Period> holds = Holds.history(archive, kube.now());
         TenantArchive wanted = lost
                 ? Archives.lost(archive, kube.now())
-                : !installation.get().equals(spec.installation())
-                                && spec.phase() == TenantArchive.Phase.LIVE
-                                && clusterExists(kube.caches(), spec)
-                        ? Archives.withSpec(archive, archive.getSpec().withInstallation(installation.get()))
-                        : archive;
+                : clusterExists(kube.caches(), spec) ? installation.recordIn(archive) : archive;
         kube.writer().change(archive, withReported(Archives.withHoldHistory(wanted, holds)));
         Holds.changeEvents(archive, holds).forEach(notice -> kube.events().record(archive, notice));
         if (spec.onHold()) {

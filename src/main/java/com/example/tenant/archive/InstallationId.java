@@ -2,6 +2,7 @@ package com.example.tenant.archive;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -24,5 +25,13 @@ public final class InstallationId {
                     .getUid();
         }
         return uid;
+    }
+
+    /** Records this installation in an archive whose Cluster runs here. One that has ended keeps what it has. */
+    public TenantArchive recordIn(TenantArchive archive) {
+        return archive.phase() != TenantArchive.Phase.LIVE
+                        || get().equals(archive.getSpec().installation())
+                ? archive
+                : Archives.withSpec(archive, archive.getSpec().withInstallation(get()));
     }
 }

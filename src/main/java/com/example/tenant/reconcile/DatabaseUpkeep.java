@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.adoption.AdoptionStep;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.InstallationId;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -61,7 +62,8 @@ public record DatabaseUpkeep(
         MoveStart moves,
         OperationStart operations,
         HealthStep health,
-        PodDiagnostics diagnostics) {
+        PodDiagnostics diagnostics,
+        InstallationId installation) {
 
     /** {@code found} is the Cluster's archive, or null for an ephemeral database. */
     void run(
@@ -165,8 +167,8 @@ public record DatabaseUpkeep(
                 : kube.writer()
                         .change(
                                 archive,
-                                ArchiveSpecs.current(
-                                        archive, context.tenant(), settings, immutable, cluster, context.now()));
+                                installation.recordIn(ArchiveSpecs.current(
+                                        archive, context.tenant(), settings, immutable, cluster, context.now())));
     }
 
     private Cluster update(

@@ -2,6 +2,8 @@ package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
@@ -10,6 +12,7 @@ import com.example.tenant.rig.Wiretap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -116,6 +119,38 @@ class RequestsIT {
                     .noneMatch(request -> request.endsWith("/poolers"));
             assertThat(requests.stream().dropWhile(request -> !request.startsWith("DELETE")))
                     .anyMatch(request -> request.endsWith("/poolers"));
+        }
+    }
+
+    @Test
+    void oneWriteRecordsBothTheClusterAndTheInstallationInANewArchive() {
+        List<ArchiveSpec> versions = new CopyOnWriteArrayList<>();
+        try (var rig = Rig.withoutOperator();
+                var watch = rig.admin().resources(TenantArchive.class).inform()) {
+            watch.addEventHandler(new ResourceEventHandler<>() {
+                @Override
+                public void onAdd(TenantArchive archive) {}
+
+                @Override
+                public void onUpdate(TenantArchive before, TenantArchive after) {
+                    versions.add(after.getSpec());
+                }
+
+                @Override
+                public void onDelete(TenantArchive archive, boolean stateUnknown) {}
+            });
+            rig.startOperator(NO_SECOND_LOOK);
+            Sample.on(rig).active();
+
+            Eventually.holds(() -> assertThat(versions).isNotEmpty());
+            assertThat(versions.get(0).clusterUID()).isNotNull();
+            assertThat(versions.get(0).installation())
+                    .isEqualTo(rig.admin()
+                            .namespaces()
+                            .withName("kube-system")
+                            .get()
+                            .getMetadata()
+                            .getUid());
         }
     }
 
