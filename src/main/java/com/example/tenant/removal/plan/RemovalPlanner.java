@@ -17,7 +17,6 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -26,30 +25,34 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public record RemovalPlanner(View caches, View live, SharedObjects shared) {
 
     public RemovalPlan plan(ReconcileContext context) {
-
-        // A stale cache could miss a namespace of a terminating Tenant, and its finalizer would be released.
-        View view = context.tenant().isMarkedForDeletion() ? live : caches;
-        List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
-        for (Namespace namespace : view.of(Namespace.class, context.name())) {
-            String name = namespace.getMetadata().getName();
-            EnvironmentSettings environment =
-                    EnvironmentSettings.find(context.environments(), name).orElse(null);
-            owned.add(
-                    environment == null
-                            ? new RemovalPlan.OwnedNamespace(namespace, null, null, false, false)
-                            : new RemovalPlan.OwnedNamespace(
-                                    namespace,
-                                    environment,
-                                    shared.readableClass(environment),
-                                    !environment.hasDatabase() && containsDatabase(context, environment),
-                                    hasFailedRestore(context, environment)));
-            if (MetadataKeys.annotation(namespace, MetadataKeys.RETAINED) == null) {
-                context.report().addNamespace(name);
-            }
-        }
+        List<RemovalPlan.OwnedNamespace> owned = namespacesOf(context, caches);
         RemovalPlan plan = RemovalPlan.of(context.tenant(), owned, context.now());
+        if (context.tenant().isMarkedForDeletion() && plan.removals().isEmpty()) {
+            // An empty plan releases the Tenant's finalizer, and a stale cache could have missed a namespace.
+            owned = namespacesOf(context, live);
+            plan = RemovalPlan.of(context.tenant(), owned, context.now());
+        }
+        owned.stream()
+                .map(RemovalPlan.OwnedNamespace::namespace)
+                .filter(namespace -> MetadataKeys.annotation(namespace, MetadataKeys.RETAINED) == null)
+                .forEach(namespace ->
+                        context.report().addNamespace(namespace.getMetadata().getName()));
         context.report().addDeletionRules(plan.rulesToKeep(context.tenant(), context.environments()));
         return plan;
+    }
+
+    private List<RemovalPlan.OwnedNamespace> namespacesOf(ReconcileContext context, View view) {
+        return view.of(Namespace.class, context.name()).stream()
+                .map(namespace -> EnvironmentSettings.find(
+                                context.environments(), namespace.getMetadata().getName())
+                        .map(environment -> new RemovalPlan.OwnedNamespace(
+                                namespace,
+                                environment,
+                                shared.readableClass(environment),
+                                !environment.hasDatabase() && containsDatabase(context, environment),
+                                hasFailedRestore(context, environment)))
+                        .orElseGet(() -> new RemovalPlan.OwnedNamespace(namespace, null, null, false, false)))
+                .toList();
     }
 
     private boolean containsDatabase(ReconcileContext context, EnvironmentSettings environment) {

@@ -7,22 +7,28 @@ import com.example.tenant.api.Operation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.View;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.tenancy.Namespaces;
 import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -219,5 +225,49 @@ class RemovalPlanTest {
 
         assertThat(plan(tenant).removals()).isEmpty();
         assertThat(plan(terminating(tenant)).removals()).singleElement().matches(removal -> !removal.committed());
+    }
+
+    /** Shows these namespaces and nothing else. */
+    private record Showing(Supplier<Collection<Namespace>> namespaces) implements View {
+        @Override
+        public <T extends HasMetadata> T get(Class<T> type, String namespace, String name) {
+            return null;
+        }
+
+        @Override
+        public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
+            return List.of();
+        }
+
+        @Override
+        public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
+            return namespaces.get().stream().map(type::cast).toList();
+        }
+    }
+
+    private static RemovalPlan planOfTerminatingTenant(View caches, View live) {
+        var context = new ReconcileContext(terminating(tenant("environments: [{name: x}]")), InstantSource.fixed(NOW));
+        return new RemovalPlanner(caches, live, null).plan(context);
+    }
+
+    @Test
+    void aNamespaceThatTheCacheMissesStillKeepsATerminatingTenant() {
+        provision("environments: [{name: y}]");
+
+        RemovalPlan plan = planOfTerminatingTenant(new Showing(List::of), new Showing(namespaces::values));
+
+        assertThat(plan.removesFrom("a-y")).isTrue();
+    }
+
+    @Test
+    void whileTheCacheShowsSomethingToRemoveThePlanCostsNoRequest() {
+        provision("environments: [{name: y}]");
+        View live = new Showing(() -> {
+            throw new AssertionError("the API server was asked");
+        });
+
+        RemovalPlan plan = planOfTerminatingTenant(new Showing(namespaces::values), live);
+
+        assertThat(plan.removesFrom("a-y")).isTrue();
     }
 }
