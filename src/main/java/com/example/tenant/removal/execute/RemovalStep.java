@@ -199,7 +199,7 @@ public final class RemovalStep {
                 needsSlot = decision.state() == Decision.State.BACKING_UP;
                 finished = decision.state() == Decision.State.FINISHED;
                 decision.actions().forEach(action -> perform(action, evidence));
-                if (decision.actions().stream().allMatch(Action::isAsynchronous)) {
+                if (decision.waitsAfterwards()) {
                     context.recheckIn(
                             finished ? Duration.ZERO : decision.state() == Decision.State.IDLE ? IDLE_POLL : BUSY_POLL);
                     return;

@@ -9,21 +9,18 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
-import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One step that the gate asks for. */
 public sealed interface Action {
-    /** Whether it only starts work whose end a later event or poll shows, so that reading again at once is useless. */
+    /** Whether it only starts work whose end a later event or poll shows. */
     default boolean isAsynchronous() {
         return this instanceof Inspect
                 || this instanceof TakeBackup
                 || this instanceof ShutOut
                 || this instanceof Stop
-                || this instanceof ReadEnd
-                || this instanceof KeepSecrets
-                || (this instanceof Delete delete && delete.clearance().object().type() == Namespace.class);
+                || this instanceof ReadEnd;
     }
 
     record Wake(ClusterFacts cluster) implements Action {}

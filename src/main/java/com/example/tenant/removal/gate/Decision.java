@@ -16,4 +16,9 @@ public record Decision(State state, String step, List<Action> actions, List<Bloc
         DELETING,
         FINISHED
     }
+
+    /** Whether it is useless to read the evidence again right after these actions. */
+    public boolean waitsAfterwards() {
+        return step.equals(Gate.DELETING_NAMESPACES) || actions.stream().allMatch(Action::isAsynchronous);
+    }
 }

@@ -60,6 +60,15 @@ final class Teardown {
                         target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.DATABASE_GONE));
             }
         }
+        // An object without a finalizer is gone when its request returns, so the namespaces need not wait a step.
+        boolean nothingToWaitFor = !namespaces.isEmpty()
+                && databaseObjects.stream()
+                        .map(Clearance::object)
+                        .allMatch(object -> object.finalizers().isEmpty() && !object.deleting());
+        if (nothingToWaitFor) {
+            namespaces.addAll(0, databaseObjects);
+            databaseObjects.clear();
+        }
         List<Wave> waves = List.of(
                 new Wave("deleting Clusters", clusters),
                 new Wave("deleting volumes", volumes),

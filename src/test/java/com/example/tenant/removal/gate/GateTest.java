@@ -79,6 +79,25 @@ class GateTest {
     }
 
     @Test
+    void objectsWithoutFinalizersAreDeletedInTheSameStepAsTheirNamespaceAndBeforeIt() {
+        database.databaseObjects.replaceAll(World::withoutFinalizers);
+        List<Decision> decisions = new ArrayList<>();
+        world.until(decision -> {
+            decisions.add(decision);
+            return decision.step().equals(Gate.DELETING_NAMESPACES);
+        });
+
+        Decision last = decisions.get(decisions.size() - 1);
+        assertThat(decisions.get(decisions.size() - 2).step()).isEqualTo("deleting volumes");
+        assertThat(last.actions())
+                .map(action -> action instanceof Action.Delete delete
+                        ? delete.clearance().toString()
+                        : action.getClass().getSimpleName())
+                .containsExactly("KeepSecrets", "ScheduledBackup env0/db", "Namespace env0");
+        assertThat(last.waitsAfterwards()).isTrue();
+    }
+
+    @Test
     void waitingForTheFirstBackupNeedsNoAttention() {
         Block block = world.decide().blocks().get(0);
         assertThat(block.reason().word()).isEqualTo("AwaitingBackup");

@@ -43,6 +43,9 @@ final class History {
                     World.edited(database.archive, spec -> spec.put("independentSnapshots", random.nextBoolean()));
             database.inspecting(pick(List.of(InspectionMode.values())));
             database.hasSuccessor = rewind;
+            if (seed % 2 == 0) {
+                database.databaseObjects.replaceAll(World::withoutFinalizers);
+            }
             database.runsJobs = random.nextBoolean();
             database.extent = rewind ? TenantStatus.Extent.DATABASE : TenantStatus.Extent.ENVIRONMENT;
         }

@@ -80,6 +80,19 @@ final class World {
                 type, namespace, name, "uid-" + nextId(), "1", now, null, List.of(), List.of("example.com/held"));
     }
 
+    static ObjectRef withoutFinalizers(ObjectRef ref) {
+        return new ObjectRef(
+                ref.type(),
+                ref.namespace(),
+                ref.name(),
+                ref.uid(),
+                ref.resourceVersion(),
+                ref.createdAt(),
+                ref.deletingSince(),
+                ref.owners(),
+                List.of());
+    }
+
     static ObjectRef changed(ObjectRef ref, Instant deletingSince, List<String> owners) {
         return new ObjectRef(
                 ref.type(),
