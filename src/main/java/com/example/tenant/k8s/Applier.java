@@ -63,7 +63,7 @@ public final class Applier {
         }
         return createOr(desired, sameName -> {
             JsonNode wanted = Json.tree(desired).path("spec");
-            ObjectNode patch = diff.patch(desired, sameName);
+            ObjectNode patch = diff.preview(desired, sameName);
             patch.set("spec", MergePatch.between(Json.tree(sameName).path("spec"), wanted));
             return writer.patch(sameName, patch);
         });
@@ -161,7 +161,7 @@ public final class Applier {
             } else {
                 dryRun.patch(
                         PatchContext.of(PatchType.JSON_MERGE),
-                        diff.patch(desired, stored).toString());
+                        diff.preview(desired, stored).toString());
             }
             return Optional.empty();
         } catch (KubernetesClientException e) {

@@ -52,10 +52,9 @@ public record ResourceDiff(Conventions conventions) {
             "averageValue",
             "tolerance");
 
-    /** What applying the desired object would send. */
+    /** What applying the desired object would send. Empty when nothing differs. */
     public ObjectNode preview(HasMetadata desired, HasMetadata stored) {
-        annotateAppliedFields(desired);
-        return patch(desired, stored);
+        return patch(desired, annotateAppliedFields(desired), stored);
     }
 
     /** The keys that were last applied to the map at that JSON pointer. */
@@ -67,21 +66,22 @@ public record ResourceDiff(Conventions conventions) {
                 .collect(Collectors.toSet());
     }
 
-    /** Adds the annotation that lists the fields which the desired object sets. */
-    void annotateAppliedFields(HasMetadata desired) {
-        desired.getMetadata().getAnnotations().remove(conventions.appliedAnnotation());
-        ObjectNode fields = body(desired).without(EXCLUSIVE.getOrDefault(desired.getClass(), List.of()));
+    /** Adds the annotation that lists the fields which the desired object sets. Returns the object's body with it. */
+    ObjectNode annotateAppliedFields(HasMetadata desired) {
+        String key = conventions.appliedAnnotation();
+        desired.getMetadata().getAnnotations().remove(key);
+        ObjectNode body = body(desired);
+        ObjectNode fields = body.deepCopy().without(EXCLUSIVE.getOrDefault(desired.getClass(), List.of()));
         fields.remove(List.of("roleRef", "type"));
         ObjectNode metadata = fields.withObjectProperty("metadata").retain("labels", "annotations");
         metadata.withObjectProperty("labels").remove(conventions.permanentLabels());
-        desired.getMetadata()
-                .getAnnotations()
-                .put(conventions.appliedAnnotation(), outline(fields).toString());
+        String applied = outline(fields).toString();
+        desired.getMetadata().getAnnotations().put(key, applied);
+        MergePatch.annotations(body).put(key, applied);
+        return body;
     }
 
-    /** Empty when nothing differs. Call {@link #annotateAppliedFields} on the desired object first. */
-    ObjectNode patch(HasMetadata desired, HasMetadata stored) {
-        ObjectNode wanted = body(desired);
+    private ObjectNode patch(HasMetadata desired, ObjectNode wanted, HasMetadata stored) {
         ObjectNode actual = body(stored);
         ObjectNode earlier = Json.merge(
                 earlierOutline(stored, conventions.appliedAnnotation()), conventions.conflictingDefaults(desired));

@@ -29,7 +29,7 @@ class ResourceDiffTest {
     private String patch(Class<? extends HasMetadata> type, String earlier, String stored, String wanted) {
         HasMetadata now = Specs.of(type, "{" + stored + "}");
         now.setMetadata(applied(type, earlier).getMetadata());
-        return diff.patch(applied(type, wanted), now)
+        return diff.preview(applied(type, wanted), now)
                 .without("metadata")
                 .toString()
                 .replace('"', '\'');
@@ -74,7 +74,7 @@ class ResourceDiffTest {
 
         Cluster garbled = Json.as(Json.tree(cluster), Cluster.class);
         garbled.getMetadata().getAnnotations().put(MetadataKeys.APPLIED, "{");
-        assertThat(diff.patch(cluster, garbled).properties())
+        assertThat(diff.preview(cluster, garbled).properties())
                 .extracting(Map.Entry::getKey)
                 .containsExactly("metadata");
     }
