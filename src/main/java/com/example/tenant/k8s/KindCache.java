@@ -335,15 +335,9 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         return watched.keySet().stream();
     }
 
-    /** The informer asks for these only to find the keys that a fresh list lacks, so names are enough. */
     @Override
     public Stream<T> values() {
-        return keySet().map(key -> {
-            int slash = key.indexOf('/');
-            return Json.as(
-                    Map.of("metadata", Map.of("namespace", key.substring(0, slash), "name", key.substring(slash + 1))),
-                    type);
-        });
+        return keySet().map(this::nameOnly);
     }
 
     @Override
@@ -353,6 +347,14 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     @Override
     public @Nullable T get(String key) {
-        return read(key);
+        return watched.containsKey(key) ? nameOnly(key) : null;
+    }
+
+    /** The informer reads its store only to find what a fresh list adds or lacks, so names are enough. */
+    private T nameOnly(String key) {
+        int slash = key.indexOf('/');
+        return Json.as(
+                Map.of("metadata", Map.of("namespace", key.substring(0, slash), "name", key.substring(slash + 1))),
+                type);
     }
 }
