@@ -4,11 +4,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.migration.Migration;
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
-import io.fabric8.kubernetes.client.informers.cache.ItemStore;
-import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -34,12 +31,6 @@ record ArchiveReconciler(
         Consumer<String> wakeTenant)
         implements Reconciler<TenantArchive>, TriggeredReconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
-
-    /** The shared cache has every archive already, so the SDK's cache stores only their names. */
-    static ItemStore<TenantArchive> namesOnly() {
-        return new ReducedStateItemStore<>(
-                ReducedStateItemStore.NAME_KEY_STATE, TenantArchive.class, Json.SERIALIZATION);
-    }
 
     @Override
     public UpdateControl<TenantArchive> reconcile(TenantArchive named, Context<TenantArchive> context) {

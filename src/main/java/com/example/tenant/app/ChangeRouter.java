@@ -70,6 +70,12 @@ record ChangeRouter(
         if (object instanceof HistoryQuery) {
             return;
         }
+        if (object instanceof Tenant tenant) {
+            if (!change.own()) {
+                wakeTenant.accept(tenant.name());
+            }
+            return;
+        }
         if (object instanceof DatabaseCopy
                 || (Component.COPY.has(object) && object.getMetadata().getNamespace() != null)) {
             copyChanged(change);
@@ -98,7 +104,7 @@ record ChangeRouter(
             }
         } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.isCnpgWebhook(object)) {
             caches.names(Tenant.class).forEach(wakeTenant);
-        } else if (!change.own() && !(object instanceof Tenant) && !isIgnoredDuringRemoval(change)) {
+        } else if (!change.own() && !isIgnoredDuringRemoval(change)) {
             concerned(object).forEach(wakeTenant);
             Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.DRILL))
                     .forEach(drills::wake);

@@ -42,10 +42,14 @@ import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.tenancy.CapacityLedger;
 import com.example.tenant.tenancy.CnpgLocator;
 import com.example.tenant.util.FairLimiter;
+import com.example.tenant.util.Json;
 import com.example.tenant.vault.WorkerScale;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -151,17 +155,9 @@ public final class TenantOperator implements AutoCloseable {
         var scratch = new ScratchCleanup(kube);
         var restore = new ClusterRestore(kube, stores.inspections());
         TenantSteps steps = wiring.steps(setup, passwords, scratch, restore);
-        GenericRetry retry = new GenericRetry()
-                .withoutMaxAttempts()
-                .setInitialInterval(Retries.FIRST.toMillis())
-                .setIntervalMultiplier(2)
-                .setMaxInterval(Retries.LONGEST.toMillis());
         sdk.register(
                 new TenantReconciler(kube, steps, queues, tenants, retries, telemetry),
-                settings -> settings.withRetry(retry)
-                        .withReconciliationMaxInterval(RESYNC)
-                        .withOnUpdateFilter(TenantReconciler::worthReconciling)
-                        .withInformerListLimit(100L));
+                settings -> readingSharedCache(settings, Tenant.class));
         var drillSteps = new DrillSteps(kube, setup, passwords, restore);
         var lifecycle = new DrillLifecycle(
                 kube,
@@ -169,9 +165,7 @@ public final class TenantOperator implements AutoCloseable {
                 drill -> scratch.delete(new DrillObjects(drill).scratch()),
                 drills::wake,
                 installation.concurrentDrills());
-        sdk.register(
-                new DrillReconciler(caches, lifecycle, drills),
-                settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
+        sdk.register(new DrillReconciler(caches, lifecycle, drills), TenantOperator::retrying);
         var verifications = new Verifications(installation.timeouts().retry().multipliedBy(6));
         var expiry = new ExpirySchedule(installation.erasureWarning());
         var erasure = new ErasureStep(
@@ -191,23 +185,41 @@ public final class TenantOperator implements AutoCloseable {
                                 new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
                         archives,
                         this::wakeForChange),
-                settings -> settings.withRetry(retry)
-                        .withReconciliationMaxInterval(RESYNC)
-                        .withItemStore(ArchiveReconciler.namesOnly())
-                        .withGenerationAware(false)
-                        .withOnUpdateFilter((after, before) -> false)
-                        .withInformerListLimit(100L));
+                settings -> readingSharedCache(settings, TenantArchive.class));
         sdk.register(
                 new RolloutReconciler(caches, wiring.rollouts(), classes),
-                settings -> settings.withRetry(retry)
-                        .withReconciliationMaxInterval(RESYNC)
-                        .withOnUpdateFilter((after, before) -> false));
+                settings -> readingSharedCache(settings, PostgresClass.class));
         probes.setStarted(true);
         awaitLeadership.run();
         sdk.start();
         copies.start(new NamespaceCopies(kube, new CopySteps(kube, passwords, restore), scratch)::run);
         scaling.start(namespace -> workers.run());
         Set.copyOf(caches.summaries(DatabaseCopy.class, String.class)).forEach(copies::wake);
+    }
+
+    private static void retrying(ControllerConfigurationOverrider<?> settings) {
+        settings.withReconciliationMaxInterval(RESYNC)
+                .withRetry(new GenericRetry()
+                        .withoutMaxAttempts()
+                        .setInitialInterval(Retries.FIRST.toMillis())
+                        .setIntervalMultiplier(2)
+                        .setMaxInterval(Retries.LONGEST.toMillis()));
+    }
+
+    /**
+     * For a reconciler that reads its object from the shared cache, which also reports its changes. The SDK's own cache
+     * then holds only names and UIDs, and triggers a reconcile only for a new object.
+     */
+    private static <P extends HasMetadata> void readingSharedCache(
+            ControllerConfigurationOverrider<P> settings, Class<P> type) {
+        retrying(settings);
+        settings.withItemStore(new ReducedStateItemStore<>(
+                        ReducedStateItemStore.NAME_KEY_STATE, type, Json.SERIALIZATION, "metadata.uid"))
+                .withGenerationAware(false)
+                .withOnUpdateFilter((after, before) -> !after.getMetadata()
+                        .getUid()
+                        .equals(before.getMetadata().getUid()))
+                .withInformerListLimit(100L);
     }
 
     private void wakeForChange(String tenant) {
@@ -238,8 +250,6 @@ public final class TenantOperator implements AutoCloseable {
             wiring.secretOwners().forget(name);
             wiring.migration().forget(name);
             stores.forgetTenant(name);
-            // A new Tenant of the same name may exist already, and must register again for the objects that it uses.
-            tenants.wake(name);
         }
         if (change.deleted() && change.object() instanceof TenantArchive archive) {
             stores.forgetArchive(archive.name());

@@ -16,26 +16,19 @@ import com.example.tenant.status.StatusReport;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a pass over a Tenant, also a terminating one, writes its status, and schedules the next pass. */
-@ControllerConfiguration(
-        name = "tenant",
-        finalizerName = MetadataKeys.FINALIZER,
-        generationAwareEventProcessing = false)
+@ControllerConfiguration(name = "tenant")
 record TenantReconciler(
         Kube kube,
         TenantSteps steps,
@@ -43,47 +36,45 @@ record TenantReconciler(
         ReconcileTrigger<Tenant> trigger,
         Retries retries,
         Telemetry telemetry)
-        implements Reconciler<Tenant>, TriggeredReconciler<Tenant>, Cleaner<Tenant> {
+        implements Reconciler<Tenant>, TriggeredReconciler<Tenant> {
     private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
     /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
     private static final int MAX_UNREPORTED_CONFLICTS = 3;
 
-    /** The generation alone would miss a waiver, which is an annotation, and the labels that archives record. */
-    static boolean worthReconciling(Tenant after, Tenant before) {
-        Function<Tenant, List<?>> relevantFields = tenant -> Arrays.asList(
-                tenant.uid(),
-                tenant.getMetadata().getGeneration(),
-                tenant.getMetadata().getAnnotations(),
-                tenant.getMetadata().getLabels(),
-                tenant.getFinalizers(),
-                tenant.isMarkedForDeletion());
-        return !relevantFields.apply(after).equals(relevantFields.apply(before));
-    }
-
     @Override
-    public UpdateControl<Tenant> reconcile(Tenant tenant, Context<Tenant> context) {
-        return again(run(tenant));
+    public UpdateControl<Tenant> reconcile(Tenant named, Context<Tenant> context) {
+        String name = named.name();
+        try {
+            // If the shared cache lacks this Tenant, it triggers another reconcile when the Tenant arrives.
+            return again(kube.caches()
+                    .findEvenIfUnreadable(Tenant.class, name)
+                    .filter(cached -> cached.uid().equals(named.uid()))
+                    .flatMap(this::run));
+        } catch (KubernetesClientException e) {
+            logRetry(name, Messages.cause(e));
+            telemetry.reconciled(Duration.ZERO, true);
+            return again(Optional.of(retries.afterFailure(name)));
+        }
     }
 
-    @Override
-    public DeleteControl cleanup(Tenant tenant, Context<Tenant> context) {
-        return DeleteControl.noFinalizerRemoval().rescheduleAfter(run(tenant).orElse(Retries.LONGEST));
-    }
-
-    /** Returns the delay until the next pass. */
-    private Optional<Duration> run(Tenant primary) {
-        if (Unreadable.isPartial(primary)) {
-            reportUnreadable(primary);
+    /** Returns the delay until the next pass. Nothing is done for a Tenant that does not have the finalizer. */
+    private Optional<Duration> run(Tenant cached) {
+        boolean terminating = cached.isMarkedForDeletion();
+        Tenant tenant = terminating ? cached : kube.writer().addFinalizer(cached, MetadataKeys.FINALIZER);
+        if (!hasFinalizer(tenant)) {
             return Optional.empty();
         }
-        String name = primary.name();
-        try {
-            return newest(primary).flatMap(this::pass);
-        } catch (KubernetesClientException notRead) {
-            logRetry(name, Messages.cause(notRead));
-            telemetry.reconciled(Duration.ZERO, true);
-            return Optional.of(retries.afterFailure(name));
+        if (Unreadable.isPartial(tenant)) {
+            reportUnreadable(tenant);
+            return Optional.empty();
         }
+        Optional<Duration> delay =
+                newest(tenant).filter(TenantReconciler::hasFinalizer).flatMap(this::pass);
+        return terminating ? Optional.of(delay.orElse(Retries.LONGEST)) : delay;
+    }
+
+    private static boolean hasFinalizer(Tenant tenant) {
+        return tenant.hasFinalizer(MetadataKeys.FINALIZER);
     }
 
     private static void logRetry(String tenant, String cause) {
@@ -118,18 +109,16 @@ record TenantReconciler(
     }
 
     /**
-     * The SDK's copy can predate the operator's own last write. The Tenant is read live past the point of no return,
-     * and while it is terminating: a new Tenant of the same name may own the namespaces by then. Empty if it is gone.
+     * The Tenant is read live past the point of no return, and while it is terminating: a new Tenant of the same name
+     * may own the namespaces by then. Empty if it is gone.
      */
-    private Optional<Tenant> newest(Tenant primary) {
-        String name = primary.name();
-        Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, name));
+    private Optional<Tenant> newest(Tenant cached) {
         boolean committed = Operations.removing(cached).stream().anyMatch(removal -> removal.committedAt() != null);
         if (!committed && !cached.isMarkedForDeletion()) {
             return Optional.of(cached);
         }
         return kube.live()
-                .find(Tenant.class, name)
+                .find(Tenant.class, cached.name())
                 .filter(live -> live.uid().equals(cached.uid()))
                 .map(live -> Newest.of(cached, live));
     }

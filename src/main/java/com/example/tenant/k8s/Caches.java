@@ -128,6 +128,11 @@ public final class Caches implements View, AutoCloseable {
         return cache(type).map(cache -> cache.find(namespace, name)).orElse(null);
     }
 
+    /** For reporting that a cluster-scoped object is {@link Unreadable}. Part of it may be missing. */
+    public <T extends HasMetadata> Optional<T> findEvenIfUnreadable(Class<T> type, String name) {
+        return cache(type).map(cache -> cache.findEvenIfUnreadable(null, name));
+    }
+
     @Override
     public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
         return cache(type).map(cache -> cache.in(namespace)).orElse(List.of());

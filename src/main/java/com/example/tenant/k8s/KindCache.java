@@ -141,8 +141,13 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     }
 
     @Nullable
+    T findEvenIfUnreadable(@Nullable String namespace, String name) {
+        return read(key(namespace, name));
+    }
+
+    @Nullable
     T find(@Nullable String namespace, String name) {
-        T object = read(key(namespace, name));
+        T object = findEvenIfUnreadable(namespace, name);
         return object == null ? null : readable(object);
     }
 

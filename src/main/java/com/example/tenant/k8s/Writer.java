@@ -81,6 +81,16 @@ public record Writer(KubernetesClient client, Caches caches) {
         patchIfUnchanged(object, patch);
     }
 
+    /** Sends nothing if the object has it. Fails with a conflict if the object has changed since it was seen. */
+    public <T extends HasMetadata> T addFinalizer(T seen, String finalizer) {
+        if (seen.hasFinalizer(finalizer)) {
+            return seen;
+        }
+        T wanted = Json.copy(seen);
+        wanted.addFinalizer(finalizer);
+        return change(seen, wanted);
+    }
+
     /**
      * Fails with a conflict if the object has changed since it was seen. The SDK's version retries by name, so it can
      * remove the finalizer of a new object of the same name, and then ignores that object's timers.
