@@ -206,13 +206,13 @@ public final class Inspections {
         var job = new InspectionJob(
                 view, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
         StoreJob<Inspection> result = workers.start(
-                StoreWorkers.Target.of(view.getSpec()),
-                urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
-                annotation != null
-                        || requests.ofGate() != null
-                        || (urgent && LastInspection.of(view).authoritative()),
-                bucket -> job.run(bucket, kube.clock()),
-                () -> wakeArchive.accept(view.name()));
+                        StoreWorkers.Target.of(view.getSpec()),
+                        urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
+                        annotation != null
+                                || requests.ofGate() != null
+                                || (urgent && LastInspection.of(view).authoritative()),
+                        bucket -> job.run(bucket, kube.clock()))
+                .whenEnded(() -> wakeArchive.accept(view.name()));
         place.running = new RunningInspection(job, requests, annotation, result);
         return Optional.empty();
     }

@@ -51,8 +51,11 @@ public final class StoreQueryCache<T> {
             boolean insist,
             Function<Bucket, T> work,
             Predicate<StoreJob.Result<T>> provisional) {
-        Supplier<StoreJob<T>> start = () ->
-                workers.start(store, StoreWorkers.Priority.URGENT, insist, work, () -> wakeTenant.accept(id.tenant()));
+        Supplier<StoreJob<T>> start = () -> {
+            StoreJob<T> job = workers.start(store, StoreWorkers.Priority.URGENT, insist, work);
+            // During an outage the job fails at once. This call returns that answer, so no further pass is needed.
+            return job.result().isPresent() ? job : job.whenEnded(() -> wakeTenant.accept(id.tenant()));
+        };
         CachedQuery<T> query = queries.computeIfAbsent(id.tenant(), tenant -> new ConcurrentHashMap<>())
                 .compute(id.environment(), (same, last) -> {
                     if (last == null || !last.occasion().equals(occasion)) {

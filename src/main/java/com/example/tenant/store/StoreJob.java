@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Work on a store's threads. Its owner is woken when it ends, and reads the result then. */
+/** Work on a store's threads. Its owner asks to be woken when it ends, and reads the result then. */
 public final class StoreJob<T> {
     /**
      * Has either a value or a fault.
@@ -27,6 +27,13 @@ public final class StoreJob<T> {
     StoreJob(CompletableFuture<T> work, CompletableFuture<Result<T>> result) {
         this.work = work;
         this.result = result;
+    }
+
+    /** Runs {@code wake} when the job ends, or at once if it has ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
+    public StoreJob<T> whenEnded(Runnable wake) {
+        result.thenRun(wake);
+        return this;
     }
 
     /** Empty until the job has ended. */

@@ -75,9 +75,7 @@ public final class StoreWorkers implements AutoCloseable {
      * @param insist whether to try even during an outage. Other work fails at once then, so that the queued tasks do
      * not each wait for a timeout while the store is unreachable
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
-    public <T> StoreJob<T> start(
-            Target target, Priority priority, boolean insist, Function<Bucket, T> work, Runnable wake) {
+    public <T> StoreJob<T> start(Target target, Priority priority, boolean insist, Function<Bucket, T> work) {
         var keys = priority == Priority.ERASURE ? secrets.forErasure() : secrets;
         String store = storeOf(target.config());
         var result = new CompletableFuture<T>();
@@ -100,7 +98,7 @@ public final class StoreWorkers implements AutoCloseable {
                 failure == null ? null : describe(failure),
                 failure != null && isTransient(store, failure),
                 now()));
-        ended.thenRun(wake);
+
         return new StoreJob<>(result, ended);
     }
 

@@ -42,11 +42,8 @@ class StoreWorkersTest {
             String tenant, StoreConfig store, StoreWorkers.Priority priority, boolean insist, Supplier<String> work) {
         var woken = new CompletableFuture<String>();
         StoreJob<String> job = workers.start(
-                new StoreWorkers.Target(tenant, store, List.of()),
-                priority,
-                insist,
-                bucket -> work.get(),
-                () -> woken.complete(""));
+                        new StoreWorkers.Target(tenant, store, List.of()), priority, insist, bucket -> work.get())
+                .whenEnded(() -> woken.complete(""));
         return woken.thenApply(any -> job.result().orElseThrow());
     }
 
@@ -77,10 +74,7 @@ class StoreWorkersTest {
         var begun = new CompletableFuture<String>();
         var ended = new CompletableFuture<String>();
         StoreJob<String> endless = workers.start(
-                new StoreWorkers.Target("acme", SLOW, List.of()),
-                StoreWorkers.Priority.ROUTINE,
-                true,
-                bucket -> {
+                new StoreWorkers.Target("acme", SLOW, List.of()), StoreWorkers.Priority.ROUTINE, true, bucket -> {
                     try {
                         while (true) {
                             begun.complete(bucket.read("file", 1).toString());
@@ -88,8 +82,7 @@ class StoreWorkersTest {
                     } finally {
                         ended.complete("");
                     }
-                },
-                () -> {});
+                });
         begun.join();
         endless.cancel();
         assertThat(ended).succeedsWithin(Duration.ofSeconds(30));

@@ -149,17 +149,14 @@ public final class RetentionStep {
         return new Run(
                 subject(view),
                 run -> workers.start(
-                        StoreWorkers.Target.of(view.getSpec()),
-                        StoreWorkers.Priority.ROUTINE,
-                        true,
-                        bucket -> {
-                            boolean waits = inUse || kube.now().isAfter(queuedAt.plus(MAX_QUEUE_TIME));
-                            if (waits && !view.getSpec().onHold()) {
-                                run.againAt = kube.now().plus(POLL);
-                            }
-                            return new RetentionJob(view, waits, warning).run(bucket, now);
-                        },
-                        () -> wakeArchive.accept(view.name())));
+                                StoreWorkers.Target.of(view.getSpec()), StoreWorkers.Priority.ROUTINE, true, bucket -> {
+                                    boolean waits = inUse || kube.now().isAfter(queuedAt.plus(MAX_QUEUE_TIME));
+                                    if (waits && !view.getSpec().onHold()) {
+                                        run.againAt = kube.now().plus(POLL);
+                                    }
+                                    return new RetentionJob(view, waits, warning).run(bucket, now);
+                                })
+                        .whenEnded(() -> wakeArchive.accept(view.name())));
     }
 
     private void recordPlan(TenantArchive view, RetentionJob.Result planned, Run run) {

@@ -131,11 +131,11 @@ public final class StoreErasures {
             return false;
         }
         StoreJob<Eraser.Outcome> running = workers.start(
-                StoreWorkers.Target.of(owner.getSpec().withObjectStore(store)),
-                StoreWorkers.Priority.ERASURE,
-                true,
-                work,
-                () -> wakeArchive.accept(archive));
+                        StoreWorkers.Target.of(owner.getSpec().withObjectStore(store)),
+                        StoreWorkers.Priority.ERASURE,
+                        true,
+                        work)
+                .whenEnded(() -> wakeArchive.accept(archive));
         put(archive, store, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
         return true;
     }
