@@ -39,12 +39,15 @@ record ArchiveReconciler(
         try {
             // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.
             TenantArchive archive = kube.caches().get(TenantArchive.class, name);
-            if (archive != null && upkeep.run(migration.run(archive))) {
+            if (archive == null) {
+                return control;
+            }
+            if (upkeep.run(migration.run(archive))) {
                 wakeTenant.accept(archive.tenant());
             }
             // The archive is read again for each step, so that the step sees what the previous one wrote.
             steps.stream()
-                    .flatMap(step -> kube.caches().find(TenantArchive.class, name).flatMap(step).stream())
+                    .flatMap(step -> kube.caches().reread(TenantArchive.class, archive).flatMap(step).stream())
                     .min(Comparator.naturalOrder())
                     .ifPresent(due -> control.rescheduleAfter(
                             Math.max(0, Duration.between(kube.now(), due).toMillis())));

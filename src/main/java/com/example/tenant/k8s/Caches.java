@@ -128,6 +128,16 @@ public final class Caches implements View, AutoCloseable {
         return cache(type).map(cache -> cache.find(namespace, name)).orElse(null);
     }
 
+    /** Does not decode the object, so an unreadable one counts. */
+    public boolean contains(Class<? extends HasMetadata> type, @Nullable String namespace, String name) {
+        return cache(type).filter(cache -> cache.contains(namespace, name)).isPresent();
+    }
+
+    /** Reads an object again. It is decoded only if it has changed since. */
+    public <T extends HasMetadata> Optional<T> reread(Class<T> type, T seen) {
+        return cache(type).map(cache -> cache.newestOf(seen));
+    }
+
     /** For reporting that a cluster-scoped object is {@link Unreadable}. Part of it may be missing. */
     public <T extends HasMetadata> Optional<T> findEvenIfUnreadable(Class<T> type, String name) {
         return cache(type).map(cache -> cache.findEvenIfUnreadable(null, name));

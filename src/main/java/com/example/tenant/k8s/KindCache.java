@@ -151,6 +151,16 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         return object == null ? null : readable(object);
     }
 
+    boolean contains(@Nullable String namespace, String name) {
+        return newest(key(namespace, name)) != null;
+    }
+
+    @Nullable
+    T newestOf(T seen) {
+        Entry newest = newest(keyOf(seen));
+        return newest == null ? null : newest.version() == versionOf(seen) ? seen : readable(decode(newest));
+    }
+
     List<T> in(String namespace) {
         return read(keys(namespace + "/")).stream().map(this::readable).toList();
     }

@@ -134,11 +134,11 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
     public boolean hasQuotaAndNetworkPolicies(EnvironmentSettings environment) {
         String namespace = environment.namespace();
         Caches caches = kube.caches();
-        return caches.get(ResourceQuota.class, namespace, Names.QUOTA) != null
-                && caches.get(LimitRange.class, namespace, Names.LIMITS) != null
+        return caches.contains(ResourceQuota.class, namespace, Names.QUOTA)
+                && caches.contains(LimitRange.class, namespace, Names.LIMITS)
                 && (!environment.hasNetworkPolicies()
-                        || (caches.get(NetworkPolicy.class, namespace, Names.ISOLATION) != null
+                        || (caches.contains(NetworkPolicy.class, namespace, Names.ISOLATION)
                                 && (!environment.hasDatabase()
-                                        || caches.get(NetworkPolicy.class, namespace, Names.DATABASE_POLICY) != null)));
+                                        || caches.contains(NetworkPolicy.class, namespace, Names.DATABASE_POLICY))));
     }
 }

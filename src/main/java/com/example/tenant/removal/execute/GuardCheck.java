@@ -34,7 +34,7 @@ public record GuardCheck(Kube kube) {
                             kube.caches().get(ValidatingAdmissionPolicyBinding.class, name);
                     return binding == null
                             || !binding.getSpec().getValidationActions().contains("Deny")
-                            || kube.caches().get(ValidatingAdmissionPolicy.class, name) == null;
+                            || !kube.caches().contains(ValidatingAdmissionPolicy.class, null, name);
                 })
                 .toList();
         if (!missing.isEmpty()) {
