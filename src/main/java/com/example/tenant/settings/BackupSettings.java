@@ -104,6 +104,6 @@ public record BackupSettings(
     }
 
     static String pathOf(EnvironmentId id, String destinationPath) {
-        return destinationPath.replaceAll("/+$", "") + "/" + id.tenant() + "/" + id.environment();
+        return StoreLocation.withoutTrailingSlashes(destinationPath) + "/" + id.tenant() + "/" + id.environment();
     }
 }

@@ -4,9 +4,9 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.StoreConfig;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,26 +19,34 @@ import org.jspecify.annotations.Nullable;
 public record StoreLocation(
         String scheme, String path, @Nullable String endpoint) {
     /** Barman also accepts the URL that Google's console shows. */
-    private static final String GOOGLE_CONSOLE = "^https://console\\.cloud\\.google\\.com/storage/browser/";
+    private static final Pattern GOOGLE_CONSOLE =
+            Pattern.compile("^https://console\\.cloud\\.google\\.com/storage/browser/");
+
+    private static final Pattern QUERY_OR_FRAGMENT = Pattern.compile("[?#].*");
+    private static final Pattern SLASHES = Pattern.compile("/+");
+    private static final Pattern TRAILING_SLASHES = Pattern.compile("/+$");
+    private static final Pattern DEFAULT_PORT = Pattern.compile("^(http://[^/]+):80$|^(https://[^/]+):443$");
 
     public static StoreLocation of(StoreConfig store) {
         return of(store.destinationPath(), store.endpointURL());
     }
 
     public static StoreLocation of(String destinationPath, @Nullable String endpointUrl) {
-        List<String> parts =
-                List.of(destinationPath.replaceFirst(GOOGLE_CONSOLE, "gs://").split("://", 2));
+        String[] parts =
+                GOOGLE_CONSOLE.matcher(destinationPath).replaceFirst("gs://").split("://", 2);
+        String path = QUERY_OR_FRAGMENT.matcher(parts[parts.length - 1]).replaceFirst("");
         return new StoreLocation(
-                parts.get(0),
-                parts.get(parts.size() - 1)
-                        .replaceFirst("[?#].*", "")
-                        .replaceFirst("/+", "/")
-                        .replaceFirst("/+$", ""),
+                parts[0],
+                withoutTrailingSlashes(SLASHES.matcher(path).replaceFirst("/")),
                 endpointUrl == null
                         ? null
-                        : endpointUrl
-                                .replaceFirst("/+$", "")
-                                .replaceFirst("^(http://[^/]+):80$|^(https://[^/]+):443$", "$1$2"));
+                        : DEFAULT_PORT
+                                .matcher(withoutTrailingSlashes(endpointUrl))
+                                .replaceFirst("$1$2"));
+    }
+
+    static String withoutTrailingSlashes(String url) {
+        return TRAILING_SLASHES.matcher(url).replaceFirst("");
     }
 
     /** The folder that has the archive's base backups and WAL. Empty if it has only snapshots. */
