@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.quartz.CronExpression;
 
 /**
@@ -43,23 +43,41 @@ public final class Schedule {
             Map.entry("@hourly", "0 * * * *"));
     private static final int MINUTES_A_DAY = 24 * 60;
 
-    private final CronExpression byDay;
-    private final CronExpression byWeekday;
-    private final boolean bothDaysMustMatch;
-    private final String forCnpg;
+    private record Quartz(CronExpression byDay, CronExpression byWeekday) {}
 
-    /** The fields are second, minute, hour, day, month and weekday. */
-    private Schedule(String[] fields, boolean crontab) throws ParseException {
-        String time =
-                String.join(" ", SECOND.expand(fields[0], 0), MINUTE.expand(fields[1], 0), HOUR.expand(fields[2], 0));
-        String months = MONTH.expand(fields[4], 0);
-        byDay = new CronExpression(String.join(" ", time, DAY.expand(fields[3], 0), months, "?"));
-        byWeekday = new CronExpression(String.join(" ", time, "?", months, WEEKDAY.expand(fields[5], 1)));
-        Stream.of(byDay, byWeekday).forEach(cron -> cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC)));
-        bothDaysMustMatch = isWildcard(fields[3], crontab) || isWildcard(fields[5], crontab);
-        String days = translated(DAY, fields[3], crontab);
-        String weekdays = translated(WEEKDAY, fields[5], crontab);
-        forCnpg = String.join(" ", fields[0], fields[1], fields[2], days, fields[4], weekdays);
+    /** Second, minute, hour, day, month and weekday. */
+    private final String[] fields;
+
+    private final boolean crontab;
+
+    /** Built when it is first needed, since settings are often resolved without asking when the schedule fires. */
+    private @Nullable Quartz quartz;
+
+    private Schedule(String[] fields, boolean crontab) {
+        this.fields = fields;
+        this.crontab = crontab;
+    }
+
+    private Quartz quartz() {
+        if (quartz == null) {
+            String time = String.join(
+                    " ", SECOND.expand(fields[0], 0), MINUTE.expand(fields[1], 0), HOUR.expand(fields[2], 0));
+            String months = MONTH.expand(fields[4], 0);
+            quartz = new Quartz(
+                    inUtc(time, DAY.expand(fields[3], 0), months, "?"),
+                    inUtc(time, "?", months, WEEKDAY.expand(fields[5], 1)));
+        }
+        return quartz;
+    }
+
+    private static CronExpression inUtc(String... fields) {
+        try {
+            var cron = new CronExpression(String.join(" ", fields));
+            cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+            return cron;
+        } catch (ParseException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
     }
 
     private static String translated(CronField day, String text, boolean crontab) {
@@ -90,7 +108,7 @@ public final class Schedule {
                 throw new IllegalArgumentException("it never fires; write a day that exists in that month");
             }
             return schedule;
-        } catch (IllegalArgumentException | ParseException e) {
+        } catch (IllegalArgumentException e) {
             throw new Problem(
                     Reason.INVALID_SCHEDULE, "the schedule \"" + text + "\" cannot be used: " + e.getMessage());
         }
@@ -99,12 +117,14 @@ public final class Schedule {
     /** Daily, at a minute that depends only on the namespace, which spreads the load. */
     public static Schedule dailyFor(String namespace) {
         int minute = (int) (Long.parseLong(Hashes.of(namespace), 16) % MINUTES_A_DAY);
-        return parse(minute % 60 + " " + minute / 60 + " * * *");
+        return new Schedule(("0 " + minute % 60 + " " + minute / 60 + " * * *").split(" ", -1), true);
     }
 
     /** Six fields, seconds first. */
     public String forCnpg() {
-        return forCnpg;
+        String days = translated(DAY, fields[3], crontab);
+        String weekdays = translated(WEEKDAY, fields[5], crontab);
+        return String.join(" ", fields[0], fields[1], fields[2], days, fields[4], weekdays);
     }
 
     /**
@@ -128,6 +148,9 @@ public final class Schedule {
     }
 
     private Instant nextInUtc(Instant after) {
+        CronExpression byDay = quartz().byDay();
+        CronExpression byWeekday = quartz().byWeekday();
+        boolean bothDaysMustMatch = isWildcard(fields[3], crontab) || isWildcard(fields[5], crontab);
         Instant next = fire(byDay, after);
         while (bothDaysMustMatch && !next.equals(Instant.MAX) && !byWeekday.isSatisfiedBy(Date.from(next))) {
             next = fire(
