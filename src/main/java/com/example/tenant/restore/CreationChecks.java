@@ -8,7 +8,6 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Claims;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.VolumeFacts;
-import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
 import com.example.tenant.naming.MetadataKeys;
@@ -18,9 +17,7 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
-import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Checks, before a Cluster is created, that it displaces no other database and starts with current settings. */
 @Shell
@@ -91,18 +88,6 @@ record CreationChecks(Kube kube) {
     /** Reads the class live, because the cache may lag and some settings of a new Cluster can never be changed. */
     boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
         PostgresClass current = kube.live().get(PostgresClass.class, environment.className());
-        return immutableValues(DatabaseSettings.resolve(environment, current)).equals(immutableValues(settings));
-    }
-
-    private static List<@Nullable Object> immutableValues(DatabaseSettings settings) {
-        ImmutableSettings fresh = ImmutableSettings.forNew(settings);
-        return Arrays.asList(
-                fresh.image(),
-                fresh.size(),
-                fresh.storageClass(),
-                fresh.first(),
-                fresh.method(),
-                fresh.store(),
-                fresh.overlay().tree());
+        return current != null && DatabaseSettings.versionOf(current).equals(settings.classVersion());
     }
 }

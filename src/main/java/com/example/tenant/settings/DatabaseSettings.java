@@ -33,13 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One environment's database, with every level of defaults applied.
- *
+ * @param classVersion the {@link #versionOf version} of the class that they were resolved from
  * @param roles the declared ones, the databases' owners and, where there are publications, the replicator
  * @param backup null in an ephemeral environment
  */
 @RecordBuilder
 public record DatabaseSettings(
         EnvironmentId id,
+        String classVersion,
         String clusterName,
         Image image,
         int instances,
@@ -84,6 +85,7 @@ public record DatabaseSettings(
         List<Sql.DatabaseEntry> databases = databases(spec);
         return DatabaseSettingsBuilder.builder()
                 .id(id)
+                .classVersion(versionOf(postgresClass))
                 .clusterName(environment.clusterName())
                 .image(new Image(spec.imageName(), spec.imageCatalogRef()))
                 .instances(requireNonNullElse(spec.instances(), 1))
@@ -110,6 +112,12 @@ public record DatabaseSettings(
                 .maintenance(MaintenanceSettings.resolve(environment, base, spec))
                 .selfService(SelfServiceSettings.resolve(spec.selfService()))
                 .build();
+    }
+
+    /** Changes whenever the class's spec does. */
+    public static String versionOf(PostgresClass postgresClass) {
+        return postgresClass.getMetadata().getUid() + "/"
+                + postgresClass.getMetadata().getGeneration();
     }
 
     /** The roles, as far as they can be determined if the class has been deleted. */
