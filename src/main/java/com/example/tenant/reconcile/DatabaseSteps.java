@@ -61,6 +61,7 @@ public record DatabaseSteps(
         QuotaUsage.requireFit(
                 settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
         Cluster cluster = find(environment, settings);
+        boolean created = cluster == null;
         if (cluster == null && !isolated) {
             context.pending(
                     ConditionType.DATABASE,
@@ -74,7 +75,8 @@ public record DatabaseSteps(
         }
         if (cluster != null && !DatabaseOperations.lockClusterIn(kube.caches(), context.name(), namespace)) {
             boolean woken = ClusterFacts.of(cluster).gate().woken();
-            maintainOrAdopt(context, environment, woken ? settings.withHibernated(false) : settings, cluster, leaving);
+            maintainOrAdopt(
+                    context, environment, woken ? settings.withHibernated(false) : settings, cluster, leaving, created);
         }
     }
 
@@ -122,16 +124,17 @@ public record DatabaseSteps(
             EnvironmentSettings environment,
             DatabaseSettings settings,
             Cluster running,
-            boolean leaving) {
+            boolean leaving,
+            boolean created) {
         TenantArchive archive = Lineage.archiveOf(
                         kube.caches().of(TenantArchive.class, context.name(), settings.namespace()),
                         ClusterFacts.of(running))
                 .orElse(null);
         if (archive != null || (settings.backup() == null && MetadataKeys.owner(running) != null)) {
-            upkeep.run(context, environment, settings, running, archive, leaving);
+            upkeep.run(context, environment, settings, running, archive, leaving, created);
         } else if (settings.adopt() != null && !leaving) {
             Optional.ofNullable(adoption.record(context, settings, settings.adopt(), running))
-                    .ifPresent(recorded -> upkeep.run(context, environment, settings, running, recorded, false));
+                    .ifPresent(recorded -> upkeep.run(context, environment, settings, running, recorded, false, false));
         } else {
             throw new Problem(
                     Reason.ARCHIVE_MISSING,

@@ -44,6 +44,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Updates an existing database to match its settings. */
@@ -65,14 +66,18 @@ public record DatabaseUpkeep(
         PodDiagnostics diagnostics,
         InstallationId installation) {
 
-    /** {@code found} is the Cluster's archive, or null for an ephemeral database. */
+    /**
+     * @param found the Cluster's archive, or null for an ephemeral database
+     * @param created whether this pass has just created the Cluster and its ObjectStore from these settings
+     */
     void run(
             ReconcileContext context,
             EnvironmentSettings environment,
             DatabaseSettings asked,
             Cluster seen,
             @Nullable TenantArchive found,
-            boolean leaving) {
+            boolean leaving,
+            boolean created) {
         DatabaseSettings settings = operations.allowed(asked, found);
         String namespace = settings.namespace();
         Cluster running = volumes.grow(context, environment, settings, seen);
@@ -97,7 +102,7 @@ public record DatabaseUpkeep(
                 ConditionType.BACKUP,
                 namespace,
                 () -> stores.applyOwnStore(settings, immutable.store(), before, keepsSidecar));
-        Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
+        Function<StagedWrite, Cluster> write = stage -> {
             // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
             boolean sidecarFollows = !stage.defersSidecar() && !stage.isRecordedOn(running);
             applyStore.accept(stage.defersSidecar() || sidecarFollows);
@@ -108,7 +113,9 @@ public record DatabaseUpkeep(
                 applyStore.accept(false);
             }
             return written;
-        });
+        };
+        Cluster cluster =
+                created ? running : rollout.run(context, environment, settings, running, before, leaving, write);
         volumes.resizeClaimsIfDiskFull(context, cluster);
         // A volume that was just added must be recorded in the archive before a backup can include it.
         TenantArchive archive =
