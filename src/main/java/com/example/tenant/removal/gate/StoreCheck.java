@@ -125,9 +125,16 @@ record StoreCheck(
                 cluster.gate().failures(),
                 shutOut == null ? "" : shutOut.token(),
                 database.end().map(DatabaseEnd::stop).orElse(""),
-                database.backups().stream()
+                completedBackups());
+    }
+
+    /** A new backup is no reason to wait again for a store that has never been read. */
+    private List<String> completedBackups() {
+        return inspected().neverReachable()
+                ? List.of()
+                : database.backups().stream()
                         .filter(BackupFacts::completed)
                         .map(backup -> backup.ref().uid())
-                        .toList());
+                        .toList();
     }
 }

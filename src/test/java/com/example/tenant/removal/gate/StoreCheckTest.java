@@ -119,6 +119,21 @@ class StoreCheckTest {
     }
 
     @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRemovalTriesSuchAStoreOnceAndReliesOnItIfItAnswers(boolean answers) {
+        database.storeHidden = true;
+        earlierBackup();
+        database.inspect(null);
+        int before = database.looks;
+        database.storeHidden = !answers;
+
+        world.finish();
+
+        assertThat(seal().storeInspected()).isEqualTo(answers);
+        assertThat(database.looks - before).isEqualTo(answers ? 4 : 1);
+    }
+
+    @ParameterizedTest
     @EnumSource(
             value = InspectionMode.class,
             names = {"AUTO", "REQUIRED"})
