@@ -170,10 +170,8 @@ public final class ControlPlane implements AutoCloseable {
                 .filter(fileName)
                 .map(name -> "--filename=" + source.resolve(name))
                 .toList();
-        for (List<String> verb :
-                List.of(List.of("create"), List.of("wait", "--for=condition=Established", "--timeout=120s"))) {
-            kubectl.run(Stream.concat(verb.stream(), files.stream()).toArray(String[]::new));
-        }
+        kubectl.run(Stream.concat(Stream.of("create"), files.stream()).toArray(String[]::new));
+        kubectl.awaitEstablished(files);
     }
 
     /** Writes straight to etcd, so the object keeps its UID, status and times, and passes no schema of today's. */

@@ -58,13 +58,17 @@ public record Kubectl(Path kubeconfig) {
         return new Kubectl(Unchecked.get(() -> Files.writeString(file, config.toString())));
     }
 
+    /** For a moment a new CRD's conditions are null, and {@code kubectl wait} then fails instead of waiting. */
+    public void awaitEstablished(List<String> crds) {
+        String[] wait = Stream.concat(Stream.of("wait", "--for=condition=Established", "--timeout=120s"), crds.stream())
+                .toArray(String[]::new);
+        Eventually.holds(() -> run(wait));
+    }
+
     /** Applies deploy/install.yaml, without the Deployment where the operator runs elsewhere. */
     public void installWithoutDeployment() {
         feed(manifestsWithoutDeployment(), "apply", "--server-side", "-f", "-").orThrow();
-        run(
-                "wait",
-                "--for=condition=Established",
-                "--timeout=120s",
+        awaitEstablished(List.of(
                 "crd/tenants.tenant.example.com",
                 "crd/postgresclasses.tenant.example.com",
                 "crd/tenantarchives.tenant.example.com",
@@ -72,7 +76,7 @@ public record Kubectl(Path kubeconfig) {
                 "crd/historyqueries.tenant.example.com",
                 "crd/databaseoperations.tenant.example.com",
                 "crd/tenantdatabases.tenant.example.com",
-                "crd/databasecopies.tenant.example.com");
+                "crd/databasecopies.tenant.example.com"));
     }
 
     public static String manifestsWithoutDeployment() {
